@@ -1,0 +1,1 @@
+"""Turn the levels of old games into Godot levels, glTF and JSON."""

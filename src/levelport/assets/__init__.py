@@ -1,0 +1,1 @@
+"""Finding maps, and the files that they refer to."""

@@ -1,0 +1,1 @@
+"""Helpers that know nothing of any engine, and import nothing else of levelport."""

@@ -1,0 +1,74 @@
+"""Array types, and operations on many runs of different length at once."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+Pixels: TypeAlias = NDArray[np.uint8]
+Records: TypeAlias = NDArray[Any]
+"""A table read from a file, usually with a structured dtype."""
+
+
+def starts_of(counts: Ints) -> Ints:
+    """Where each run begins when runs of these lengths lie end to end, followed by their total."""
+    starts = np.zeros(len(counts) + 1, np.int64)
+    np.cumsum(counts, out=starts[1:])
+    return starts
+
+
+def spread(counts: Ints) -> tuple[Ints, Ints]:
+    """For runs that lie end to end: each element's run, and its place within that run.
+
+    >>> spread(np.array([2, 0, 1]))
+    (array([0, 0, 2]), array([0, 1, 0]))
+    """
+    run = np.repeat(np.arange(len(counts)), counts)
+    return run, np.arange(len(run)) - starts_of(counts)[run]
+
+
+def ranges(firsts: Ints, counts: Ints) -> Ints:
+    """All of `range(first, first + count)`, joined."""
+    starts = starts_of(counts)
+    return np.repeat(firsts - starts[:-1], counts) + np.arange(starts[-1])
+
+
+def groups(keys: Ints) -> Iterator[tuple[int, Ints]]:
+    """Each distinct key in rising order, with the positions that hold it."""
+    order = np.argsort(keys, kind="stable")
+    edges = run_edges(keys[order]).tolist()
+    for first, end in pairwise(edges):
+        yield int(keys[order[first]]), order[first:end]
+
+
+def run_edges(keys: Ints) -> Ints:
+    """Where each run of equal keys begins, followed by the number of keys."""
+    if not len(keys):
+        return np.zeros(1, np.int64)
+    return np.concatenate(([0], np.flatnonzero(keys[1:] != keys[:-1]) + 1, [len(keys)]))
+
+
+def within(firsts: Ints, counts: Ints | int, size: int) -> Flags:
+    """Which of these ranges lie inside a table of `size` rows."""
+    firsts = firsts.astype(np.int64)
+    inside: Flags = (firsts >= 0) & (np.asarray(counts) >= 0) & (firsts + counts <= size)
+    return inside
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    """Dot products along the last axis."""
+    products: Floats = np.einsum("...i,...i->...", a, b)
+    return products
+
+
+def normalised(vectors: Floats, fallback: Floats | tuple[float, float, float] = (0.0, 1.0, 0.0)) -> Floats:
+    """Unit vectors; one without a direction becomes `fallback`."""
+    with np.errstate(all="ignore"):
+        length = np.sqrt(dot(vectors, vectors))[..., None]
+        usable = np.isfinite(length) & (length > 1e-12)
+        return np.where(usable, vectors / length, np.asarray(fallback, vectors.dtype))

@@ -1,0 +1,34 @@
+"""Conversions between sRGB, linear light and the shared-exponent RGB9E5 texel."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from levelport.core.arrays import Floats
+
+_RGB9E5_MAX = 511 * 2.0**7
+
+
+def srgb_to_linear(values: ArrayLike) -> Floats:
+    encoded = np.maximum(np.asarray(values, np.float32), 0)
+    return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+
+
+def linear_to_srgb(values: ArrayLike) -> Floats:
+    linear = np.maximum(np.asarray(values, np.float32), 0)
+    return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * linear ** (1 / 2.4) - 0.055)
+
+
+def pack_rgb9e5(linear: Floats) -> NDArray[np.uint32]:
+    """Texels from linear colours of shape (..., 3). A channel is `mantissa * 2 ** (exponent - 24)`."""
+    linear = np.clip(np.nan_to_num(linear), 0, _RGB9E5_MAX)
+    exponent = np.clip(np.frexp(linear.max(axis=-1))[1] + 15, 0, 31)
+    mantissa = np.minimum(np.rint(np.ldexp(linear, (24 - exponent)[..., None])), 511).astype(np.uint32)
+    texels: NDArray[np.uint32] = mantissa[..., 0] | mantissa[..., 1] << 9 | mantissa[..., 2] << 18
+    return texels | exponent.astype(np.uint32) << 27
+
+
+def unpack_rgb9e5(texels: NDArray[np.uint32]) -> Floats:
+    """Linear colours of shape (..., 3)."""
+    mantissa = np.stack([texels & 511, texels >> 9 & 511, texels >> 18 & 511], axis=-1).astype(np.float32)
+    linear: Floats = np.ldexp(mantissa, ((texels >> 27).astype(np.int32) - 24)[..., None])
+    return linear

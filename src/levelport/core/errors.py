@@ -1,0 +1,22 @@
+"""The errors that levelport raises on purpose. Their messages are written for the user."""
+
+
+class LevelportError(Exception):
+    """A problem with the input, the output folder or the machine."""
+
+
+class FormatError(LevelportError):
+    """A file is damaged, or is not what it claims to be."""
+
+    @classmethod
+    def at(cls, file: str, structure: str, offset: int, cause: str) -> "FormatError":
+        """Name the file, the structure in it, the offset within that structure, and the cause."""
+        return cls(f"{file}: {structure}, offset {offset:#x}: {cause}")
+
+
+class UnsupportedFormatError(FormatError):
+    """A file is recognised, and is of a kind or version that levelport does not read."""
+
+
+class LimitError(FormatError):
+    """A file asks for more memory or depth than `levelport.core.limits` allows."""

@@ -1,0 +1,1 @@
+"""Writers from a `Level` to files. They know no source engine."""

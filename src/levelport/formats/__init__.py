@@ -1,0 +1,1 @@
+"""Bytes to records and back, in each format's own names and units."""

@@ -1,0 +1,1 @@
+"""The files of Valve's Source engine."""

@@ -1,0 +1,61 @@
+"""`Level`: what every reader makes and every writer takes."""
+
+from msgspec import Struct, field
+
+from levelport.core.images import Image
+from levelport.core.ledger import Ledger
+from levelport.level.entities import Entity, Light, Link
+from levelport.level.geometry import Brushes, Collider, Instance, Mesh
+from levelport.level.materials import Material, Texture
+from levelport.level.space import Colour, Space
+
+
+class Provenance(Struct, frozen=True):
+    file: str
+    """The map's file name, without folders."""
+    sha256: str
+    """Of the map itself, outside any archive."""
+    engine: str
+    version: int
+
+
+class Player(Struct, frozen=True):
+    """The body that the level was built for, in metres and seconds."""
+
+    height: float = 1.8
+    radius: float = 0.4
+    eye_height: float = 1.6
+    step_height: float = 0.45
+    jump_height: float = 1.1
+    speed: float = 6.0
+    gravity: float = 15.0
+
+
+class Environment(Struct, frozen=True):
+    background: Colour = (0.0, 0.0, 0.0)
+    """Seen wherever nothing is drawn."""
+    ambient: Colour = (0.0, 0.0, 0.0)
+    """Lights whatever has no lightmap."""
+    sky_name: str = ""
+
+
+class Level(Struct, eq=False):
+    """One level, in metres with +Y up, whichever engine it came from."""
+
+    name: str
+    provenance: Provenance
+    space: Space
+    player: Player = Player()
+    environment: Environment = Environment()
+    entities: list[Entity] = []
+    links: list[Link] = []
+    lights: list[Light] = []
+    instances: list[Instance] = []
+    meshes: list[Mesh] = []
+    colliders: list[Collider] = []
+    brushes: Brushes | None = None
+    materials: list[Material] = []
+    textures: list[Texture] = []
+    lightmaps: list[Image] = []
+    """Pages of linear light, which multiplies a surface's colour."""
+    ledger: Ledger = field(default_factory=Ledger)

@@ -1,0 +1,1 @@
+"""Steps from one `Level` to the next. They know no engine."""
