@@ -1,0 +1,144 @@
+"""Materials (`.vmt`), reduced to the shader and parameters that a modern PC would use."""
+
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from levelport.core import limits
+from levelport.core.errors import FormatError
+from levelport.core.files import Bytes
+from levelport.core.text import fold_path, numbers
+from levelport.formats.source import keyvalues
+from levelport.formats.source.keyvalues import Block
+
+_LONGEST_PATCH_CHAIN = 10  # as in the games
+_LARGEST = limits.MIB  # real materials are a few kilobytes
+
+_MODERN_FEATURES = frozenset({"hdr", "srgb", "srgb_pc"})
+_MODERN_LEVELS = {"dx": 95, "gpu": 3}
+_MODERN_SHADER_SUFFIXES = ("_hdr_dx9", "_dx9", "_dx90")  # the most specific first
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+@dataclass(frozen=True, slots=True)
+class Vmt:
+    shader: str
+    """In lower case. Empty when the material is a patch whose base is missing."""
+    parameters: dict[str, str]
+    """Keys are in lower case, with their `$` or `%`."""
+    missing_include: str | None = None
+    """The path of the base that was not found. `parameters` then holds only what the patches set."""
+
+    def flag(self, key: str) -> bool:
+        """The games read a flag as a whole number, so `0.5` and `true` are off."""
+        return int(self.number(key, 0)) != 0
+
+    def number(self, key: str, default: float) -> float:
+        return next(iter(self._numbers(key)), default)
+
+    def colour(self, key: str) -> tuple[float, float, float] | None:
+        """`[1 .5 0]`, `{255 128 0}` or one number for all channels, scaled so that white is 1. Not linearised."""
+        values = self._numbers(key)
+        if not values:
+            return None
+        white = 255 if "{" in self.parameters[key.lower()] else 1
+        red, green, blue = values * 3 if len(values) == 1 else [*values, 0][:3]
+        return red / white, green / white, blue / white
+
+    def texture(self, key: str) -> str | None:
+        """The folded path of the texture file. None too for images that the game renders while it runs."""
+        name = _bare_name(self.parameters.get(key.lower(), ""))
+        if not name or name == "env_cubemap" or name.startswith("_rt_"):
+            return None
+        return f"materials/{name}.vtf"
+
+    def _numbers(self, key: str) -> list[float]:
+        return numbers(self.parameters.get(key.lower(), ""))
+
+
+def read_material(name: str, find: Callable[[str], Bytes | None]) -> Vmt | None:
+    """The material that a map calls `name`, such as `BRICK/Wall01`, or None when its file is not there.
+
+    `find` gives the bytes of a folded path such as `materials/brick/wall01.vmt`, or None.
+    """
+    chain: list[str] = []
+    patches: list[Block] = []
+    path = f"materials/{fold_path(name).removesuffix('.vmt')}.vmt"
+    while (data := find(path)) is not None:
+        chain.append(path)
+        shader, body = _read_file(path, data)
+        if shader != "patch":
+            return Vmt(shader, _parameters(shader, _patched(body, patches, base_found=True)))
+        patches.append(body)
+        path = _included_path(chain, body)
+    if not patches:
+        return None
+    return Vmt("", _parameters("", _patched(Block(), patches, base_found=False)), missing_include=path)
+
+
+def _bare_name(path: str) -> str:
+    name = fold_path(path.strip()).removeprefix("materials/")
+    return re.sub(r"\.(vtf|vmt|tga|psd|png|jpe?g|bmp|dds)$", "", name)
+
+
+def _read_file(path: str, data: Bytes) -> tuple[str, Block]:
+    limits.check(path, "the size of the material", len(data), _LARGEST)
+    for shader, body in keyvalues.parse(path, data).blocks():
+        if shader.strip():
+            return shader.strip(), body
+    raise FormatError(f"{path}: not a material: there is no shader name followed by a block")
+
+
+def _included_path(chain: list[str], patch: Block) -> str:
+    name = _bare_name(patch.text("include"))
+    path = f"materials/{name}.vmt"
+    if not name:
+        raise FormatError(f"{chain[-1]}: the patch does not name a material to include")
+    if path in chain:
+        raise FormatError(f"{chain[0]}: its patches go round in a circle: {chain[-1]} includes {path}")
+    limits.check(chain[0], "the number of patches of patches", len(chain), _LONGEST_PATCH_CHAIN)
+    return path
+
+
+def _patched(body: Block, patches: list[Block], *, base_found: bool) -> Block:
+    """`replace` changes only keys that the base has. Without the base, it is taken to have them all."""
+    for patch in reversed(patches):
+        body = _merged(body, patch.block("insert"), add=True)
+        body = _merged(body, patch.block("replace"), add=not base_found)
+    return body
+
+
+def _merged(body: Block, changes: Block, *, add: bool) -> Block:
+    values = {key.lower(): value for key, value in reversed(body.pairs)}  # of repeated keys the first counts
+    for key, change in changes.pairs:
+        old = values.get(key.lower())
+        if old is None and not add:
+            continue
+        if isinstance(change, Block):
+            change = _merged(old if isinstance(old, Block) else Block(), change, add=add)
+        values[key.lower()] = change
+    return Block(list(values.items())) if changes.pairs else body
+
+
+def _parameters(shader: str, body: Block) -> dict[str, str]:
+    """A block for modern hardware overrides the rest; within a block, `hdr?$key` overrides `$key`."""
+    overrides = [body.block(shader + suffix) for suffix in _MODERN_SHADER_SUFFIXES]
+    overrides += [block for condition, block in body.blocks() if _is_modern(condition)]
+    parameters: dict[str, str] = {}
+    for block in (*overrides, body):
+        for full_key, value in sorted(block.texts(), key=lambda pair: "?" not in pair[0]):
+            condition, _, key = full_key.rpartition("?")
+            if not condition or _is_modern(condition):
+                parameters.setdefault(key.strip(), value)
+    return parameters
+
+
+def _is_modern(condition: str) -> bool:
+    """Whether a test such as `hdr`, `!360`, `>=dx90_20b` or `gpu<2` passes on a modern PC."""
+    test = condition.removeprefix("!")
+    if level := re.fullmatch(r"(?:(gpu)([<>]=?)|([<>]=?)dx)(\d{1,3})(?:_20b)?", test):
+        passes = bool(_COMPARISONS[level[2] or level[3]](_MODERN_LEVELS[level[1] or "dx"], int(level[4])))
+    else:
+        passes = test in _MODERN_FEATURES
+    return passes != condition.startswith("!")
