@@ -1,0 +1,44 @@
+"""What must hold of a project before Godot is started on it. Godot itself would open a dialog or its project list."""
+
+import os
+from pathlib import Path
+
+from levelport.core.errors import LevelportError
+
+RESOURCES = "res://"
+
+
+def require_project(project: Path) -> None:
+    """Raise unless `project` is the folder of a Godot project."""
+    if not os.path.isdir(project):  # noqa: PTH112 - Path.is_dir raises in a locked folder
+        raise LevelportError(f"{project}: there is no such folder")
+    if not os.path.isfile(project / "project.godot"):  # noqa: PTH113
+        raise LevelportError(f"{project}: this is not a Godot project: it holds no project.godot")
+
+
+def require_scene(project: Path, scene: str) -> None:
+    """Raise unless `scene` is the `res://` path of a file in the project."""
+    require_project(project)
+    if not scene.startswith(RESOURCES) or not os.path.isfile(project / scene.removeprefix(RESOURCES)):  # noqa: PTH113
+        raise LevelportError(f"{project}: the project has no scene {scene}")
+
+
+def find_levels(project: Path) -> list[str]:
+    """The `res://` path of each `[FOLDER/]levels/NAME/NAME.tscn` with a `report.json` beside it. There is at least one.
+
+    `viewer/level_list.gd` follows the same rule.
+    """
+    require_project(project)
+    scenes = []
+    for parent, folders, files in os.walk(project):
+        folder = Path(parent)
+        if folder != project and (".gdignore" in files or "project.godot" in files):
+            folders.clear()  # Godot does not count these as part of the project
+            continue
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        inside = folder.relative_to(project)
+        if inside.parent.name == "levels" and "report.json" in files:
+            scenes.append(f"{RESOURCES}{inside.as_posix()}/{folder.name}.tscn")
+    if not scenes:
+        raise LevelportError(f"{project}: this project holds no converted level; make one with `levelport convert`")
+    return sorted(scenes)
