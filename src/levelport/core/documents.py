@@ -1,0 +1,115 @@
+"""levelport's own JSON documents. Each begins with `format` and `version`, and has a published JSON Schema."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import msgspec
+import numpy as np
+
+from levelport.core.errors import FormatError, UnsupportedFormatError
+from levelport.core.files import Bytes
+from levelport.core.text import decode_document, printable
+
+Body = TypeVar("Body", bound=msgspec.Struct)
+
+_SCHEMA_DIALECT = "https://json-schema.org/draft/2020-12/schema"
+_NUMBER_LIST = re.compile(rb"\[\n([-+.,\deE \n]+)\]")  # never inside a string, where line ends are escaped
+_LONGEST_QUOTE = 60
+
+
+@dataclass(frozen=True)
+class DocumentFormat(Generic[Body]):
+    """One kind of document. `body` declares everything in it but `format` and `version`.
+
+    A new field with a default keeps the version; a change that older readers would misread raises it.
+    """
+
+    name: str
+    version: int
+    body: type[Body]
+
+    def encode(self, body: Body) -> bytes:
+        content = msgspec.to_builtins(body, enc_hook=_from_numpy)
+        return readable_json({"format": self.name, "version": self.version, **content})
+
+    def decode(self, data: Bytes, file: str) -> Body:
+        """The document in `data`, or a `FormatError` that names `file` and the place of the fault."""
+        content = _parse(data, file)
+        self._check_header(content, file)
+        try:
+            return msgspec.convert(content, self.body)
+        except (msgspec.ValidationError, UnicodeError) as error:
+            raise FormatError(f"{file}: this {self.name} document is not valid: {printable(str(error))}") from error
+
+    def schema(self) -> dict[str, Any]:
+        definitions = msgspec.json.schema(self.body)["$defs"]
+        root = definitions.pop(self.body.__name__)
+        header = {"format": {"const": self.name}, "version": {"const": self.version}}
+        return {
+            "$schema": _SCHEMA_DIALECT,
+            **root,
+            "title": self.name,
+            "properties": header | root["properties"],
+            "required": [*header, *root["required"]],
+            "$defs": definitions,
+        }
+
+    def _check_header(self, content: Any, file: str) -> None:
+        name = content.get("format") if isinstance(content, dict) else None
+        if name != self.name:
+            found = f'its format is "{printable(name[:_LONGEST_QUOTE])}"' if isinstance(name, str) else "it names none"
+            raise FormatError(f'{file}: a document of the format "{self.name}" is needed, and {found}')
+        version = content.get("version")
+        if type(version) is not int or version < 1:
+            raise FormatError(f'{file}: "version" must be a whole number from 1 up')
+        if version > self.version:
+            raise UnsupportedFormatError(
+                f"{file}: this is version {version} of {self.name}, and this levelport reads up to version "
+                f"{self.version}. Update levelport to open it."
+            )
+
+
+def compact_json(content: Any) -> bytes:
+    """UTF-8 without spaces. A number that is not finite becomes null, and half of a surrogate pair becomes `?`."""
+    try:
+        return msgspec.json.encode(content, enc_hook=_from_numpy)
+    except UnicodeEncodeError:  # file names and UTF-16 text can hold such halves
+        return msgspec.json.encode(_encodable(msgspec.to_builtins(content, enc_hook=_from_numpy)))
+
+
+def readable_json(content: Any) -> bytes:
+    """`compact_json` laid out for people and diffs: indented, with each list of numbers on one line."""
+    indented = msgspec.json.format(compact_json(content), indent=2)
+    return _NUMBER_LIST.sub(lambda match: b"[" + b" ".join(match[1].split()) + b"]", indented) + b"\n"
+
+
+def _from_numpy(value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    raise TypeError(f"{type(value).__name__} has no form in JSON")
+
+
+def _encodable(content: Any) -> Any:
+    if isinstance(content, str):
+        return content.encode("utf-8", "replace").decode()
+    if isinstance(content, dict):
+        return {_encodable(key): _encodable(value) for key, value in content.items()}
+    if isinstance(content, list | tuple):
+        return [_encodable(item) for item in content]
+    return content
+
+
+def _parse(data: Bytes, file: str) -> Any:
+    def refuse(word: str) -> None:
+        raise FormatError(f"{file}: not valid JSON: {word} is not a number that JSON allows")
+
+    try:  # the standard parser counts lines and columns, which msgspec's does not
+        return json.loads(decode_document(data), parse_constant=refuse)
+    except json.JSONDecodeError as error:
+        raise FormatError(f"{file}: line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from error
+    except RecursionError as error:
+        raise FormatError(f"{file}: the JSON is nested too deeply") from error
+    except ValueError as error:
+        raise FormatError(f"{file}: a number in the JSON has too many digits") from error

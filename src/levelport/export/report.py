@@ -1,0 +1,77 @@
+"""`report.json`: what a conversion read, and what became of it."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from levelport.core.documents import DocumentFormat
+from levelport.core.ledger import Ledger
+from levelport.level import Level, Provenance
+
+Count = Annotated[int, Meta(ge=0)]
+
+
+class ProvenanceRecord(Struct):
+    """The map that the level came from."""
+
+    file: Annotated[str, Meta(description="The map's file name, without folders.")]
+    sha256: Annotated[str, Meta(description="Of the map itself, outside any archive.")]
+    engine: str
+    version: Annotated[int, Meta(description="Of the map's file format.")]
+
+
+class TallyRecord(Struct):
+    """One kind of object: read = converted + omitted + failed."""
+
+    read: Count
+    converted: Count
+    omitted: Annotated[dict[str, Count], Meta(description="Left out on purpose, by reason.")]
+    failed: Annotated[dict[str, Count], Meta(description="Wanted and not delivered, by reason.")]
+
+
+class NoteRecord(Struct):
+    """Something that a user should know, and that did not stop the work."""
+
+    code: Annotated[str, Meta(description="Stable, for programs.")]
+    message: str
+    subject: Annotated[str, Meta(description="The asset or entity concerned; empty when there is none.")]
+
+
+class Report(Struct):
+    """The account of one level's conversion."""
+
+    name: str
+    provenance: ProvenanceRecord
+    ledger: dict[str, TallyRecord]
+    notes: list[NoteRecord]
+
+
+REPORT = DocumentFormat("levelport-report", 1, Report)
+
+
+def encode_report(level: Level) -> bytes:
+    """The `report.json` of a level."""
+    ledger = level.ledger
+    return REPORT.encode(
+        Report(level.name, provenance_record(level.provenance), tally_records(ledger), note_records(ledger))
+    )
+
+
+def provenance_record(provenance: Provenance) -> ProvenanceRecord:
+    return ProvenanceRecord(provenance.file, provenance.sha256, provenance.engine, provenance.version)
+
+
+def tally_records(ledger: Ledger) -> dict[str, TallyRecord]:
+    """Kinds and reasons are sorted, so that two reports differ only where their numbers do."""
+    return {
+        kind: TallyRecord(tally.read, tally.converted, _by_reason(tally.omitted), _by_reason(tally.failed))
+        for kind, tally in sorted(ledger.tallies.items())
+    }
+
+
+def note_records(ledger: Ledger) -> list[NoteRecord]:
+    return [NoteRecord(note.code, note.message, note.subject) for note in ledger.notes]
+
+
+def _by_reason(counts: dict[str, int]) -> dict[str, int]:
+    return dict(sorted(counts.items()))

@@ -1,0 +1,214 @@
+"""Small levels built by hand, for the tests of passes and exporters."""
+
+from itertools import product
+
+import numpy as np
+
+from levelport.core.arrays import starts_of
+from levelport.core.colour import pack_rgb9e5
+from levelport.core.images import Image, PixelFormat
+from levelport.level import (
+    Blend,
+    Brushes,
+    Collider,
+    ColliderKind,
+    Entity,
+    Environment,
+    Hulls,
+    Instance,
+    Level,
+    Light,
+    LightKind,
+    Link,
+    Material,
+    Mesh,
+    Placement,
+    Property,
+    Provenance,
+    Space,
+    Surface,
+    Texture,
+    Transform,
+)
+
+AWKWARD_TEXT = 'say "hi" \\ [b]%s[/b]\n\t<é中😀>'
+LOOKING_DOWN = ((1.0, 0.0, 0.0), (0.0, 0.0, 1.0), (0.0, -1.0, 0.0))
+QUARTER_TURN = ((0.0, 0.0, 1.0), (0.0, 1.0, 0.0), (-1.0, 0.0, 0.0))
+MIRRORED = ((-2.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 0.5))
+
+
+def at(x, y, z):
+    return Transform(origin=(float(x), float(y), float(z)))
+
+
+def bare_level(name="bare", **fields):
+    """A level that holds nothing but the given fields."""
+    space = Space(((1.0, 0.0, 0.0), (0.0, 0.0, 1.0), (0.0, -1.0, 0.0)), 0.0254)
+    return Level(name, Provenance(f"{name}.bsp", "ab" * 32, "source", 20), space, **fields)
+
+
+def quad_mesh(name="quad", *, size=2.0, materials=(0,), lightmap=None, blend_alpha=None):
+    """One square for each material, facing up at y = 0. The first is centred on the origin; others follow along +X."""
+    count = len(materials)
+    uvs = np.tile(np.array([(0, 0), (0, 1), (1, 1), (1, 0)], np.float32), (count, 1))
+    positions = np.zeros((4 * count, 3), np.float32)
+    positions[:, ::2] = (uvs - 0.5) * size
+    positions[:, 0] += np.repeat(np.arange(count), 4) * size
+    colours = None
+    if blend_alpha is not None:
+        colours = np.full((4 * count, 4), 255, np.uint8)
+        colours[:, 3] = np.tile(blend_alpha, count)
+    return Mesh(
+        name,
+        positions,
+        normals=np.tile(np.array([0, 1, 0], np.float32), (4 * count, 1)),
+        uvs=uvs,
+        triangles=(np.array([(0, 1, 2), (0, 2, 3)]) + 4 * np.arange(count)[:, None, None]).reshape(-1, 3),
+        surfaces=tuple(Surface(material, lightmap, 4 * i, 4, 2 * i, 2) for i, material in enumerate(materials)),
+        lightmap_uvs=None if lightmap is None else uvs * 0.5 + 0.25,
+        colours=colours,
+    )
+
+
+def box_corners(low, high):
+    return np.array(list(product(*zip(low, high, strict=True))), np.float32)
+
+
+def wedge_corners():
+    """A ramp over x from 10 to 12 and z from -1 to 1, rising along +X from y = 0 to y = 1."""
+    return np.array([(x, y, z) for x, y in ((10, 0), (12, 0), (12, 1)) for z in (-1, 1)], np.float32)
+
+
+def hulls_of(*corners):
+    points = np.concatenate([np.zeros((0, 3), np.float32), *corners])
+    return Hulls(points, starts_of(np.array([len(hull) for hull in corners], np.int64)))
+
+
+def flat_image(rgba, size=4):
+    return Image.from_rgba(np.full((size, size, 4), rgba, np.uint8))
+
+
+def red_dxt1_image():
+    return Image(PixelFormat.DXT1, 4, 4, [bytes.fromhex("00f8 0000 00000000")] * 3)
+
+
+def lightmap_page(light=(0.5, 0.5, 0.5), size=4):
+    texels = pack_rgb9e5(np.full((size, size, 3), light, np.float32))
+    return Image(PixelFormat.RGB9E5, size, size, [texels.astype("<u4").tobytes()])
+
+
+def floor_brushes():
+    """The slab under the floor of `sample_level`."""
+    planes = [(1, 0, 0, 4), (-1, 0, 0, 4), (0, 1, 0, 0), (0, -1, 0, 1), (0, 0, 1, 4), (0, 0, -1, 4)]
+    return Brushes(
+        hulls_of(box_corners((-4, -1, -4), (4, 0, 4))),
+        subtracts=np.array([0]),
+        entities=np.array([-1]),
+        side_starts=np.array([0, 6]),
+        side_planes=np.array(planes, np.float32),
+        side_materials=np.array([-1, -1, 0, -1, -1, -1]),
+        side_texture_axes=np.tile(np.array([(1, 0, 0, 0), (0, 0, 1, 0)], np.float32), (6, 1, 1)),
+        material_names=("brick/floor",),
+    )
+
+
+def sample_level():
+    """A level with every feature. Seen from above, along z = 0 unless it says otherwise:
+
+    x -4..4    a lightmapped floor at y = 0, on a box
+    x 10..12   a ramp (a hull without a mesh)
+    x 18..22   blended terrain at y = 0, on triangles
+    x 29..31   water, up to y = 1
+    x 40       a crate with its top at y = 1; at x 50, a mirrored and scaled one
+    x 60       a crate that starts hidden and without collision
+    z 10       one square for each other kind of material, from x = 0
+    z -6       a door, and at z -10 its trigger
+    """
+    terrain = quad_mesh("terrain", size=4, materials=(1,), lightmap=1, blend_alpha=(0, 0, 255, 128))
+    level = bare_level(
+        "sample",
+        environment=Environment((0.2, 0.3, 0.5), (0.1, 0.1, 0.1), "sky_day"),
+        entities=_sample_entities(),
+        links=[Link("3", "OnStartTouch", "door", "Open", "", 0.5, 1), Link("3", "OnEndTouch", "door", "Close")],
+        lights=_sample_lights(),
+        instances=[
+            Instance("world", 0, (0, 2)),
+            Instance("terrain", 1, (1,), transform=at(20, 0, 0)),
+            Instance("swatches", 2, transform=at(0, 0, 10)),
+            Instance("crate", 3, (4,), transform=at(40, 1, 0)),
+            Instance("crate", 3, (4,), transform=Transform(MIRRORED, (50.0, 1.0, 0.0))),
+            Instance("hidden", 3, (4,), transform=at(60, 1, 0), visible=False, collides=False),
+            Instance("leaf", 3, (4,), entity="2", transform=at(0, 1, 0)),
+            Instance("volume", None, (3,), entity="3"),
+        ],
+        meshes=[
+            quad_mesh("floor", size=8, lightmap=0),
+            terrain,
+            quad_mesh("swatches", materials=(2, 3, 4, 5, 6, 7)),
+            quad_mesh("crate", size=1),
+        ],
+        colliders=[
+            Collider(ColliderKind.SOLID, hulls=hulls_of(box_corners((-4, -1, -4), (4, 0, 4)), wedge_corners())),
+            Collider(ColliderKind.SOLID, triangles=terrain.positions[terrain.triangles]),
+            Collider(ColliderKind.WATER, blocks=False, hulls=hulls_of(box_corners((29, 0, -1), (31, 1, 1)))),
+            Collider(ColliderKind.TRIGGER, blocks=False, hulls=hulls_of(box_corners((-1, 0, -1), (1, 2, 1)))),
+            Collider(ColliderKind.SOLID, hulls=hulls_of(box_corners((-0.5, -1, -0.5), (0.5, 0, 0.5)))),
+        ],
+        brushes=floor_brushes(),
+        materials=[
+            Material("brick/floor", texture=0),
+            Material("nature/blend", texture=0, second_texture=1),
+            Material("metal/fence", texture=2, blend=Blend.MASK, mask_threshold=0.3, two_sided=True),
+            Material("glass/pane", colour=(0.5, 0.8, 1.0), opacity=0.25, blend=Blend.ALPHA),
+            Material("effects/glow", texture=1, blend=Blend.ADD, unlit=True),
+            Material("decals/stain", texture=1, blend=Blend.MULTIPLY),
+            Material("signs/exit", colour=(0.0, 1.0, 0.0), unlit=True),
+            Material("gone/missing", colour=(0.5, 0.5, 0.5), found=False),
+        ],
+        textures=[
+            Texture("brick/floor", red_dxt1_image()),
+            Texture("nature/grass", flat_image((0, 128, 0, 255))),
+            Texture("metal/fence", flat_image((200, 200, 200, 128)), clamp_u=True),
+            Texture("unused", flat_image((0, 0, 255, 255))),
+        ],
+        lightmaps=[lightmap_page(), lightmap_page((3.0, 1.5, 0.75))],
+    )
+    brushes = level.ledger["brushes"]
+    brushes.read, brushes.converted = 4, 1
+    brushes.omit("hint", 2)
+    brushes.fail("encloses nothing")
+    level.ledger["entities"].read = level.ledger["entities"].converted = len(level.entities)
+    level.ledger.note("missing-material", "The material was not found.", "gone/missing")
+    return level
+
+
+def _sample_entities():
+    typed = (
+        Property("Health", 100),
+        Property("Speed", 1.5),
+        Property("Locked", True),
+        Property("Blob", b"\x00\xff"),
+        Property("Keys", (1, 2.5, "three")),
+        Property("Region", {"zone": 2, "far": float("inf")}),
+        Property("Home", Placement((1.0, 2.0, 3.0))),
+        Property("Broken", float("nan")),
+    )
+    outputs = (Property("OnStartTouch", "door,Open,,0.5,1"), Property("note", "first"), Property("note", "second"))
+    return [
+        Entity("0", "worldspawn", properties=(Property("message", AWKWARD_TEXT),)),
+        Entity("1", "info_player_start", transform=Transform(QUARTER_TURN, (1.0, 0.0, 2.0)), is_spawn=True),
+        Entity("2", "func_door", "door", at(0, 0, -6), Placement((0.0, 236.22, 0.0)), typed),
+        Entity("3", "trigger_multiple", transform=at(0, 0, -10), properties=outputs),
+        Entity("4", "light", "lamp", at(0, 3, 0)),
+        Entity("5", "light_spot", "lamp", at(40, 4, 0)),
+    ]
+
+
+def _sample_lights():
+    down = Transform(LOOKING_DOWN)
+    return [
+        Light(LightKind.POINT, (1.0, 0.8, 0.6), 9.0, "4", falloff=2.0, range=12.0, baked=True),
+        Light(LightKind.SPOT, (1.0, 1.0, 1.0), 3.0, "5", down, 1.0, 10.0, inner_angle=20.0, outer_angle=40.0),
+        Light(LightKind.SUN, (1.0, 0.9, 0.8), 0.8, transform=down, baked=True),
+        Light(LightKind.POINT, (1.0, 0.0, 0.0), 1.0, transform=at(0, 2, 10), range=5.0, enabled=False),
+    ]
