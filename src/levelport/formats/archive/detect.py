@@ -1,0 +1,43 @@
+"""Telling the kinds of archive apart."""
+
+from levelport.core.files import Bytes
+from levelport.formats.archive.base import Archive
+from levelport.formats.archive.budget import Budget
+from levelport.formats.archive.compressed import CompressedFile, codec_of
+from levelport.formats.archive.gma import GmaArchive
+from levelport.formats.archive.vpk import Beside, VpkArchive
+from levelport.formats.archive.zip import ZipArchive, is_zip
+
+
+def open_archive(
+    file: str, data: Bytes, *, name: str = "", beside: Beside | None = None, budget: Budget | None = None
+) -> Archive | None:
+    """The archive that `data` is, or None. A compressed file is an archive of one member.
+
+    `file` is what errors call it, and `name` is its file name, if that is not how `file` ends. `beside` gives the
+    content of another file in the same folder, for the parts of a VPK. Nested archives share one `budget`.
+    """
+    name = name or file_name(file)
+    budget = budget or Budget(len(data))
+    start = bytes(data[:8])
+    if is_zip(start):
+        return ZipArchive(file, data, budget, dos_names=True)
+    if start.startswith(b"GMAD"):
+        return GmaArchive(file, data, budget)
+    if start.startswith(b"\x34\x12\xaa\x55"):
+        return VpkArchive(file, name, data, beside, budget)
+    if start.startswith(b"7z\xbc\xaf\x27\x1c"):
+        from levelport.formats.archive.sevenzip import SevenZipArchive  # py7zr is slow to import
+
+        return SevenZipArchive(file, data, budget)
+    if start.startswith(b"Rar!\x1a\x07"):
+        from levelport.formats.archive.rar import RarArchive  # so is rarfile
+
+        return RarArchive(file, data, budget)
+    codec = codec_of(data)
+    return CompressedFile(file, name, data, codec, budget) if codec else None
+
+
+def file_name(path: str) -> str:
+    """The last part of a path with either slash."""
+    return path.replace("\\", "/").rpartition("/")[2]
