@@ -24,9 +24,9 @@ def require_scene(project: Path, scene: str) -> None:
 
 
 def find_levels(project: Path) -> list[str]:
-    """The `res://` path of each `[FOLDER/]levels/NAME/NAME.tscn` with a `report.json` beside it. There is at least one.
+    """The `res://` path of each converted level, `[FOLDER/]levels/NAME/NAME.tscn`. There is at least one.
 
-    `viewer/level_list.gd` follows the same rule.
+    A report marks a level even if its scene is lost; a game's own scenes have neither a report nor our metadata.
     """
     require_project(project)
     scenes = []
@@ -37,8 +37,16 @@ def find_levels(project: Path) -> list[str]:
             continue
         folders[:] = [name for name in folders if not name.startswith(".")]
         inside = folder.relative_to(project)
-        if inside.parent.name == "levels" and "report.json" in files:
-            scenes.append(f"{RESOURCES}{inside.as_posix()}/{folder.name}.tscn")
+        scene = f"{folder.name}.tscn"
+        if inside.parent.name == "levels" and ("report.json" in files or _is_converted(folder / scene)):
+            scenes.append(f"{RESOURCES}{inside.as_posix()}/{scene}")
     if not scenes:
         raise LevelportError(f"{project}: this project holds no converted level; make one with `levelport convert`")
     return sorted(scenes)
+
+
+def _is_converted(scene: Path) -> bool:
+    try:
+        return b'"levelport-scene"' in scene.read_bytes()
+    except OSError:
+        return False
