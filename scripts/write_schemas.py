@@ -4,9 +4,10 @@ from pathlib import Path
 
 from levelport.core.documents import readable_json
 from levelport.core.files import write_files
+from levelport.export.json_level import LEVEL
 from levelport.export.report import REPORT
 
-FORMATS = [REPORT]
+FORMATS = [LEVEL, REPORT]
 FOLDER = Path(__file__).resolve().parents[1] / "schemas"
 
 

@@ -4,11 +4,12 @@ import runpy
 import jsonschema
 import pytest
 
+from levelport.export.json_level import encode_level
 from levelport.export.report import encode_report
 from support.judges import REPOSITORY
-from support.levels import bare_level, sample_level
+from support.levels import awkward_level, bare_level, sample_level
 
-ENCODERS = [encode_report]
+ENCODERS = [encode_level, encode_report]
 
 
 def validate(document):
@@ -23,7 +24,7 @@ def test_the_published_schemas_are_current():
 
 
 @pytest.mark.parametrize("encode", ENCODERS)
-@pytest.mark.parametrize("build", [bare_level, sample_level])
+@pytest.mark.parametrize("build", [bare_level, sample_level, awkward_level])
 def test_real_output_fits_its_schema(encode, build):
     validate(json.loads(encode(build())))
 

@@ -212,3 +212,39 @@ def _sample_lights():
         Light(LightKind.SUN, (1.0, 0.9, 0.8), 0.8, transform=down, baked=True),
         Light(LightKind.POINT, (1.0, 0.0, 0.0), 1.0, transform=at(0, 2, 10), range=5.0, enabled=False),
     ]
+
+
+def awkward_level():
+    """What a damaged map leaves: empty arrays, numbers that are not finite or out of range, and broken text."""
+    nan, inf = float("nan"), float("inf")
+    torn = quad_mesh("torn", materials=(0, 0), lightmap=0)
+    torn.positions[1] = nan
+    torn.positions[4:] = inf
+    torn.normals[0], torn.normals[2], torn.normals[3] = 0, nan, (0, 5, 0)
+    torn.uvs[0] = torn.lightmap_uvs[2] = (nan, inf)
+    line = np.array([(0, 0, 0), (1, 1, 1), (2, 2, 2), (3, 3, 3)], np.float32)
+    nothing = np.zeros((0, 3), np.float32)
+    return bare_level(
+        "caf\udce9",
+        environment=Environment((nan, 0.0, inf)),
+        entities=[
+            Entity("0", "", AWKWARD_TEXT, Transform(((nan,) * 3,) * 3, (inf, nan, 1e300)), Placement((nan, 0.0, 0.0))),
+            Entity("1", "prop_vehicle", transform=Transform(((0.0,) * 3,) * 3), properties=(Property("", "\ud800"),)),
+        ],
+        links=[Link("0", "OnUse", "nobody", "Kill", delay=nan)],
+        lights=[
+            Light(LightKind.SPOT, (nan, -1.0, 7.0), inf, "0", falloff=nan, range=inf, inner_angle=nan, outer_angle=nan),
+            Light(LightKind.SPOT, (0.0, 0.0, 0.0), -5.0, falloff=-1e9, range=-1.0, inner_angle=170, outer_angle=120),
+            Light(LightKind.SPOT, (1.0, 1.0, 1.0), 1.0),
+            Light(LightKind.SUN, (2.0, 1.0, 1.0), nan, range=5.0),
+        ],
+        instances=[Instance("torn", 0, (0, 1, 2)), Instance("empty", 1, (1,), "1"), Instance("")],
+        meshes=[torn, quad_mesh("empty", materials=())],
+        colliders=[
+            Collider(ColliderKind.SOLID, hulls=hulls_of(nothing, line, line[:1], line * nan, wedge_corners())),
+            Collider(ColliderKind.TRIGGER, blocks=False, hulls=hulls_of(), triangles=nothing.reshape(0, 3, 3)),
+            Collider(ColliderKind.SOLID, triangles=torn.positions[torn.triangles]),
+        ],
+        materials=[Material(AWKWARD_TEXT, (nan, -1.0, 9.0), inf, blend=Blend.MASK, mask_threshold=nan)],
+        lightmaps=[lightmap_page((0.0, 0.0, 0.0))],
+    )

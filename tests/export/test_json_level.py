@@ -1,0 +1,137 @@
+import json
+import typing
+
+import numpy as np
+import pytest
+from msgspec import Struct
+
+from levelport import level as model
+from levelport.core.images import Image, PixelFormat
+from levelport.core.ledger import Ledger, Note, Tally
+from levelport.export import json_level, report
+from levelport.export.json_level import LEVEL, encode_level
+from support.levels import AWKWARD_TEXT, awkward_level, bare_level, sample_level
+
+RECORDS = {
+    model.Level: json_level.LevelDocument,
+    Ledger: json_level.LevelDocument,
+    model.Provenance: report.ProvenanceRecord,
+    Tally: report.TallyRecord,
+    Note: report.NoteRecord,
+}
+SUMMARISED = {
+    Ledger: {"tallies"},
+    Image: {"mips"},
+    model.Hulls: {"points", "starts"},
+    model.Surface: {"first_vertex", "first_triangle"},
+    model.Mesh: {"positions", "normals", "uvs", "triangles", "lightmap_uvs", "colours"},
+    model.Collider: {"hulls", "triangles"},
+    model.Brushes: {
+        *("hulls", "subtracts", "entities"),
+        *("side_starts", "side_planes", "side_materials", "side_texture_axes"),
+    },
+}
+
+
+def fields_by_type(annotation):
+    """Each of the model's types that `annotation` reaches, with the names of its fields."""
+    if annotation is Image:
+        return {Image: set(Image.__slots__)}
+    found, inner = {}, typing.get_args(annotation)
+    if isinstance(annotation, type) and issubclass(annotation, Struct):
+        found, inner = {annotation: set(annotation.__struct_fields__)}, typing.get_type_hints(annotation).values()
+    for item in inner:
+        found |= fields_by_type(item)
+    return found
+
+
+def test_the_document_has_every_field_of_the_model():
+    reached = fields_by_type(model.Level)
+    assert {model.Surface, model.Property, Image, Tally} <= reached.keys()
+    lacking = []
+    for kind, fields in reached.items():
+        record = RECORDS.get(kind) or getattr(json_level, f"{kind.__name__}Record", Struct)
+        lacking += [
+            f"{kind.__name__}.{name}" for name in fields - {*record.__struct_fields__, *SUMMARISED.get(kind, ())}
+        ]
+    assert not lacking, "add these to the document, or to SUMMARISED when they are bulk data"
+
+
+@pytest.mark.parametrize(
+    ("record", "field", "choices"),
+    [
+        (json_level.LightRecord, "kind", model.LightKind),
+        (json_level.ColliderRecord, "kind", model.ColliderKind),
+        (json_level.MaterialRecord, "blend", model.Blend),
+        (json_level.ImageRecord, "format", PixelFormat),
+    ],
+)
+def test_the_document_has_every_choice_of_the_model(record, field, choices):
+    assert set(choices) <= set(typing.get_args(typing.get_type_hints(record)[field]))
+
+
+@pytest.fixture(scope="module")
+def document():
+    return json.loads(encode_level(sample_level()))
+
+
+def test_the_document_holds_the_level(document):
+    assert (document["format"], document["version"], document["name"]) == ("levelport-level", 1, "sample")
+    assert document["entities"][0]["properties"] == [{"name": "message", "value": AWKWARD_TEXT}]
+    assert document["entities"][1]["transform"] == {"basis": [[0, 0, 1], [0, 1, 0], [-1, 0, 0]], "origin": [1, 0, 2]}
+    assert [item["name"] for item in document["entities"][3]["properties"]] == ["OnStartTouch", "note", "note"]
+    assert [link["input"] for link in document["links"]] == ["Open", "Close"]
+    assert [light["kind"] for light in document["lights"]] == ["point", "spot", "sun", "point"]
+    assert document["ledger"]["brushes"]["omitted"] == {"hint": 2}
+    assert document["notes"][0]["code"] == "missing-material"
+
+
+def test_bulk_data_appears_as_counts_and_bounds(document):
+    assert document["meshes"][0] == {
+        "name": "floor",
+        "vertex_count": 4,
+        "triangle_count": 2,
+        "bounds": {"low": [-4, 0, -4], "high": [4, 0, 4]},
+        "surfaces": [{"material": 0, "lightmap": 0, "vertex_count": 4, "triangle_count": 2}],
+        "has_lightmap_uvs": True,
+        "has_colours": False,
+    }
+    assert [(item["hull_count"], item["triangle_count"]) for item in document["colliders"][:2]] == [(2, 0), (0, 2)]
+    assert document["colliders"][0]["bounds"] == {"low": [-4, -1, -4], "high": [12, 1, 4]}
+    assert document["textures"][0]["image"] == {"format": "dxt1", "width": 4, "height": 4, "mip_count": 3}
+    assert (document["brushes"]["count"], document["brushes"]["side_count"]) == (1, 6)
+
+
+@pytest.mark.parametrize(
+    ("value", "written"),
+    [
+        (True, True),
+        (2**63, 2**63),
+        (1.0, 1.0),
+        (None, None),
+        (b"\x00\xff", {"$bytes": "AP8="}),
+        (float("nan"), {"$float": "nan"}),
+        (np.float32("-inf"), {"$float": "-inf"}),
+        (np.arange(2), [0, 1]),
+        (model.Blend.ADD, "add"),
+        ((1, ("a", float("inf"))), [1, ["a", {"$float": "inf"}]]),
+        ({3: b"", "$bytes": "mine"}, {"3": {"$bytes": ""}, "$$bytes": "mine"}),
+        (model.Property("X", float("nan")), {"name": "X", "value": {"$float": "nan"}}),
+    ],
+)
+def test_a_property_keeps_its_value(value, written):
+    level = bare_level(entities=[model.Entity("0", "Actor", properties=(model.Property("P", value),))])
+    found = json.loads(encode_level(level))["entities"][0]["properties"][0]["value"]
+    assert (found, type(found)) == (written, type(written))
+
+
+@pytest.mark.parametrize("build", [bare_level, sample_level, awkward_level])
+def test_a_document_reads_back_whole(build):
+    encoded = encode_level(build())
+    assert json.loads(LEVEL.encode(LEVEL.decode(encoded, "level.json"))) == json.loads(encoded)
+
+
+def test_numbers_that_are_not_finite_are_null_and_outside_the_bounds():
+    document = json.loads(encode_level(awkward_level()))
+    assert document["environment"]["background"] == [None, 0, None]
+    assert [mesh["bounds"] for mesh in document["meshes"]] == [{"low": [-1, 0, -1], "high": [1, 0, 1]}, None]
