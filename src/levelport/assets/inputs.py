@@ -183,6 +183,8 @@ class _Search:
                 if str(error) not in reported:
                     reported.add(str(error))
                     yield error
+        if archive.listing_fault and str(archive.listing_fault) not in reported:
+            yield archive.listing_fault
 
     def _in_member(self, archive: Archive, name: str, path: Path, nesting: _Nesting) -> _Found:
         if _is_macos_metadata(name):

@@ -21,6 +21,8 @@ class Archive(ABC):
         """What errors call this archive."""
         self.names = tuple(names)
         """The members that are files, spelled and ordered as stored."""
+        self.listing_fault: FormatError | None = None
+        """Why `names` stops short, in a format that lists each member beside its data."""
         self._budget = budget
         self._paid_for: set[str] = set()
 

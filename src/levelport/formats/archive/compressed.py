@@ -2,6 +2,7 @@
 
 import re
 import struct
+import zlib
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
@@ -90,9 +91,14 @@ def _unpack_uz2(file: str, data: memoryview, step: int) -> Iterator[bytes]:
         packed_size, size = _UZ2_CHUNK.unpack_from(data, at)
         if size > _UZ2_CHUNK_BYTES:
             raise damaged(file, f"the chunk at offset {at:#x} claims {size:,} bytes")
-        stream = decoding.inflate(file, data[start : start + packed_size], size + 1, wrapped=True)
-        chunk = decoding.join(file, stream, size + 1)
-        if len(chunk) != size:
+        if start + packed_size > len(data):
+            raise cut_off(file)
+        decoder = zlib.decompressobj()
+        try:
+            chunk = decoder.decompress(data[start : start + packed_size], size + 1)
+        except zlib.error as error:
+            raise damaged(file, f"the chunk at offset {at:#x} does not unpack ({error})") from error
+        if len(chunk) != size or not decoder.eof or decoder.unused_data:
             raise damaged(file, f"the chunk at offset {at:#x} does not unpack to its {size:,} bytes")
         yield chunk
         at = start + packed_size

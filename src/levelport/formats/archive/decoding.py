@@ -33,8 +33,8 @@ class _Decoder(Protocol):
 class _Inflater:
     """zlib, with the interface that bz2 and lzma share."""
 
-    def __init__(self, window_bits: int) -> None:
-        self._zlib = zlib.decompressobj(window_bits)
+    def __init__(self) -> None:
+        self._zlib = zlib.decompressobj(-zlib.MAX_WBITS)
         self.eof = False
         self.needs_input = True
         self.unused_data = b""
@@ -46,9 +46,9 @@ class _Inflater:
         return chunk
 
 
-def inflate(file: str, packed: memoryview, step: int, *, wrapped: bool = False) -> Iterator[bytes]:
-    """A deflate stream, bare or `wrapped` in zlib's header and checksum."""
-    return _decode(file, _Inflater(zlib.MAX_WBITS if wrapped else -zlib.MAX_WBITS), zlib.error, packed, step)
+def inflate(file: str, packed: memoryview, step: int) -> Iterator[bytes]:
+    """A deflate stream without zlib's header."""
+    return _decode(file, _Inflater(), zlib.error, packed, step)
 
 
 def unpack_bzip2(file: str, packed: memoryview, step: int) -> Iterator[bytes]:
@@ -58,7 +58,7 @@ def unpack_bzip2(file: str, packed: memoryview, step: int) -> Iterator[bytes]:
     while True:
         used = yield from _decode(file, bz2.BZ2Decompressor(), OSError, packed, step)
         packed = packed[used:]
-        if packed[:3] != b"BZh":
+        if bytes(packed[:3]) != b"BZh":
             return
 
 

@@ -23,6 +23,7 @@ from levelport.formats.archive.stream import MemoryStream
 
 _COPIES = (rarfile.RAR5_XREDIR_FILE_COPY, rarfile.RAR5_XREDIR_HARD_LINK)
 _SPLIT = rarfile.RAR_FILE_SPLIT_BEFORE | rarfile.RAR_FILE_SPLIT_AFTER
+_FIRST_WITH_END_BLOCK = 50  # the version needed to unpack; older archives may just stop
 _RETRIES = 16  # runs of one program over one archive; each gets past one damaged member
 
 
@@ -31,7 +32,7 @@ class RarArchive(Archive):
 
     def __init__(self, file: str, data: Bytes, budget: Budget) -> None:
         self._data = memoryview(data)
-        self._entries, self._solid = _read_headers(file, data)
+        self._entries, self._solid, fault = _read_headers(file, data)
         self._members: dict[str, Any] = {}
         for entry in self._entries:
             if entry.file_redir:
@@ -42,6 +43,7 @@ class RarArchive(Archive):
                 self._members[entry.filename] = entry
         self._spool = Spool(file)
         super().__init__(file, list(self._members), budget)
+        self.listing_fault = fault
 
     def size(self, name: str) -> int:
         return int(self._members[name].file_size)
@@ -71,7 +73,7 @@ class RarArchive(Archive):
         if entry.flags & _SPLIT:
             return _split(self.file)
         if _end_of(entry) > len(self._data):
-            return cut_off(self.file, f"it ends within {printable(entry.filename)}")
+            return _cut_within(self.file, entry)
         return None
 
     @cached_property
@@ -130,16 +132,32 @@ class RarArchive(Archive):
         return FormatError(message)
 
 
-def _read_headers(file: str, data: Bytes) -> tuple[list[Any], bool]:
-    """The entries, and whether the archive is solid."""
+def _read_headers(file: str, data: Bytes) -> tuple[list[Any], bool, FormatError | None]:
+    """The entries, whether the archive is solid, and the fault that hides any further entries."""
+    blocks: list[Any] = []
     try:
-        archive = rarfile.RarFile(MemoryStream(data), errors="strict", part_only=True)
+        archive = rarfile.RarFile(MemoryStream(data), info_callback=blocks.append, part_only=True)
     except Exception as error:  # rarfile lets the errors of struct, datetime and others through
         raise damaged(file, str(error) or type(error).__name__) from error
     entries = archive.infolist()
-    if not entries:
-        raise password_protected(file) if archive.needs_password() else cut_off(file, "it lists no file")
-    return entries, archive.is_solid()
+    if not entries and archive.needs_password():
+        raise password_protected(file)
+    fault = None
+    last = blocks[-1] if blocks else None
+    if last and last.type == rarfile.RAR_BLOCK_ENDARC:
+        fault = _split(file) if last.flags & rarfile.RAR_ENDARC_NEXT_VOLUME else None
+    elif entries and _end_of(entries[-1]) > len(data):
+        fault = _cut_within(file, entries[-1])
+    elif archive.strerror() or not entries or entries[-1].extract_version >= _FIRST_WITH_END_BLOCK:
+        after = f" after {printable(entries[-1].filename)}" if entries else ""
+        fault = FormatError(f"{file}: is cut off or damaged: its list of files breaks off{after}; download it again")
+    if fault and not entries:
+        raise fault
+    return entries, archive.is_solid(), fault
+
+
+def _cut_within(file: str, entry: Any) -> FormatError:
+    return cut_off(file, f"it ends within {printable(entry.filename)}")
 
 
 def _split(file: str) -> FormatError:

@@ -40,13 +40,16 @@ class RarTool(NamedTuple):
     def unpack(self, file: str, archive: Iterable[Bytes], size: int) -> Generator[bytes, None, None]:
         """The first `size` bytes of an archive's members. Fewer, or wrong ones, come when the program fails."""
         with explaining(f"unpack it with {self.program.name}", Path(file)), _on_disk(archive) as path:
-            process = subprocess.Popen(
-                [self.program, *self.arguments, path],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                creationflags=_NO_WINDOW,
-            )
+            try:
+                process = subprocess.Popen(
+                    [self.program, *self.arguments, path],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    creationflags=_NO_WINDOW,
+                )
+            except OSError:
+                return
             watchdog = threading.Timer(_PATIENCE_SECONDS + size / _SLOWEST_BYTES_PER_SECOND, process.kill)
             with process:
                 try:

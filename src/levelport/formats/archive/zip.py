@@ -18,8 +18,8 @@ from levelport.formats.archive import decoding
 from levelport.formats.archive.base import Archive, cut_off, damaged, password_protected
 from levelport.formats.archive.budget import Budget
 
-_END = struct.Struct("<4xH6xII2x")  # disk, the directory's size and offset
-_END_64 = struct.Struct("<16xI20xQQ")  # the same
+_END = struct.Struct("<12xII2x")  # the directory's size and offset
+_END_64 = struct.Struct("<40xQQ")  # the same
 _LOCATOR_64_BYTES = 20
 _LONGEST_COMMENT = 0xFFFF
 # Signature, flags, method, CRC, packed size, size, lengths of name, extra field and comment, offset.
@@ -110,15 +110,13 @@ def _find_directory(file: str, data: memoryview) -> tuple[Span, int]:
     found = len(tail) - _END.size + 4
     while found > 0 and (found := tail.rfind(b"PK\5\6", 0, found)) >= 0:  # a comment can hold the signature too
         end = tail_start + found
-        disk, size, offset = _END.unpack_from(data, end)
+        size, offset = _END.unpack_from(data, end)
         end_64 = end - _LOCATOR_64_BYTES - _END_64.size
-        if end_64 >= 0 and data[end_64 : end_64 + 4] == b"PK\6\6":
+        if end_64 >= 0 and bytes(data[end_64 : end_64 + 4]) == b"PK\6\6":
             end = end_64
-            disk, size, offset = _END_64.unpack_from(data, end)
+            size, offset = _END_64.unpack_from(data, end)
         start = end - size
-        if start >= 0 and (data[start : start + 4] == b"PK\1\2" or size == offset == 0):
-            if disk and start == offset and not is_zip(data):
-                raise UnsupportedFormatError(f"{file}: is one volume of a split zip; unpack it with 7-Zip first")
+        if start >= 0 and (bytes(data[start : start + 4]) == b"PK\1\2" or size == offset == 0):
             return Span(file, "zip directory", data[start:end]), start - offset
     raise cut_off(file, "the directory at the end of the zip is missing or damaged")
 
