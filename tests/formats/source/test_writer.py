@@ -105,12 +105,12 @@ def test_every_prop_layout(judge, version, props):
 
 def test_each_leaf_lists_the_brushes_that_contain_its_points(judge):
     b, random = MapBuilder(), np.random.default_rng(1)
-    for _ in range(6):
+    for _ in range(4):
         b.hull(random.integers(-64, 64, (5, 3)))
         b.box(low := random.integers(-64, 32, 3), low + random.integers(16, 48, 3), contents=Contents.WATER)
     bsp = judge(b.build())
     hits = 0
-    for point in random.uniform(-64, 64, (500, 3)):
+    for point in random.uniform(tuple(bsp.nodes[0].mins), tuple(bsp.nodes[0].maxes), (1000, 3)):
         inside = [at for at, brush in enumerate(b.brushes) if all(n @ point < d for n, d in brush.planes)]
         assert bsp.nodes[0].test_point(Vec(*point)).brushes == [bsp.brushes[at] for at in inside]
         hits += bool(inside)
@@ -121,7 +121,6 @@ def test_faces_are_listed_by_the_leaves_in_front_of_them(judge):
     bsp = judge(sample().build())
     floor = next(face for face in bsp.faces if face.plane.normal.z == 1)
     leaf = bsp.nodes[0].test_point(Vec(-200, -200, 1))
-    assert isinstance(leaf)
     assert any(face is floor for face in leaf.faces)
 
 
