@@ -72,6 +72,7 @@ class RecordLayout:
                 self._pieces[-1] += size
             else:
                 self._pieces.append(size)
+        self.shortest = sum(size or 1 for size in self._pieces)
         self._longest = sum(size or _LONGEST for size in self._pieces)
         self._empty = np.frombuffer(b"", self.dtype)
 
