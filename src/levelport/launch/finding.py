@@ -61,7 +61,7 @@ def _named(path: Path, found_by: str) -> Godot:
         programs = list(places.programs_in(path))
         if not programs:
             raise LevelportError(f"{path} (from {found_by}): this folder holds no Godot program. {_ADVICE}")
-    elif command := shutil.which(path):
+    elif command := shutil.which(str(path)):
         programs = [Path(command)]
     else:
         raise LevelportError(f"{path} (from {found_by}): there is no such file. {_ADVICE}")

@@ -65,10 +65,12 @@ func _all_inside(vertices: PackedVector3Array, box: AABB) -> bool:
 
 func _inspect_shader(path: String) -> void:
 	var shader := load(path) as Shader
-	if shader == null or not shader.code.contains("shader_type"):
-		found.append("%s: this is not a shader" % path)
-	else:
-		shader.get_shader_uniform_list()  # This compiles it, and Godot prints what is wrong.
+	if shader == null:
+		return  # Godot has reported it.
+	# Godot prints what is wrong, but not in which file. A shader that does not compile lists no uniforms.
+	shader.code += "\nuniform float levelport_probe;\n"
+	if shader.get_shader_uniform_list().is_empty():
+		found.append("%s: the shader does not compile" % path)
 
 
 func _inspect_dds(path: String) -> void:

@@ -131,9 +131,10 @@ func _stride(from: Vector3, motion: Vector3, lift: float) -> Trace:
 	var ahead := slide(raised, motion, true).end
 	var drop := Vector3.DOWN * (ahead.y - from.y + build.step_height + 2.0 * STEP_SLACK)
 	var landing := trace(ahead, drop)
-	if _on_floor(landing) or _on_edge_of_floor(landing, ahead, drop):
-		landing.end.y = minf(landing.end.y + SKIN, maxf(ahead.y, landing.end.y))
-		return landing
+	var footing := _footing(landing, ahead, drop)
+	if footing != null:
+		footing.end.y = minf(footing.end.y + SKIN, maxf(ahead.y, footing.end.y))
+		return footing
 	if lift > 0.0 and not landing.normals.is_empty() and landing.end.y > from.y:
 		return null
 	var airborne := Trace.new()
@@ -145,12 +146,18 @@ func _on_floor(landing: Trace) -> bool:
 	return not landing.normals.is_empty() and landing.normals[0].y >= STEEPEST_FLOOR
 
 
-func _on_edge_of_floor(landing: Trace, above: Vector3, drop: Vector3) -> bool:
+## Where a drop from [param above] that ended in [param landing] leaves the body standing; null if it does not.
+func _footing(landing: Trace, above: Vector3, drop: Vector3) -> Trace:
 	if landing.normals.is_empty():
-		return false
-	var inwards := -Vector3(landing.normals[0].x, 0.0, landing.normals[0].z).normalized()
-	var further := trace(trace(above, inwards * ROUNDED_EDGE).end, drop)
-	return _on_floor(further) and further.end.y > landing.end.y
+		return null
+	if _on_floor(landing):
+		return landing
+	var downhill := Vector3(landing.normals[0].x, 0.0, landing.normals[0].z).normalized()
+	var past_edge := trace(trace(above, -downhill * ROUNDED_EDGE).end, drop)
+	if _on_floor(past_edge) and past_edge.end.y > landing.end.y:
+		return landing
+	var foot_of_slope := trace(trace(above, downhill * 3.0 * SKIN).end, drop)
+	return foot_of_slope if _on_floor(foot_of_slope) else null
 
 
 func _fall(delta: float) -> void:
