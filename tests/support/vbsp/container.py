@@ -1,5 +1,6 @@
 """The map file around the lumps: its directory, compression, game lump and zip. Also ways to damage one."""
 
+import bz2
 import io
 import struct
 import zipfile
@@ -7,6 +8,7 @@ from lzma import FILTER_LZMA1, FORMAT_ALONE, compress
 
 import numpy as np
 
+from levelport.core.text import fold_path
 from levelport.formats.source.lumps import GAME_LUMP_ENTRY, LUMP_COUNT, Lump
 
 _REVISION_AT = 8 + 16 * LUMP_COUNT
@@ -48,6 +50,13 @@ def lump_bytes(data, index):
     """One lump of a built map, as it is stored."""
     offset, length, _, _ = _entry(data, index)
     return data[offset : offset + length]
+
+
+def packed_files(path):
+    """The files in a `.bsp` or `.bsp.bz2` on disk, by folded name."""
+    data = bz2.decompress(path.read_bytes()) if path.suffix == ".bz2" else path.read_bytes()
+    with zipfile.ZipFile(io.BytesIO(lump_bytes(data, Lump.PAKFILE))) as archive:
+        return {fold_path(entry.filename): archive.read(entry) for entry in archive.infolist()}
 
 
 def replace_lump(data, index, content, *, version=None):
