@@ -1,1 +1,55 @@
-"""Turn the levels of old games into Godot levels, glTF and JSON."""
+"""Turn the levels of old games into Godot levels, glTF and JSON.
+
+>>> import levelport
+>>> level = levelport.load("examples/courtyard.bsp")
+>>> done = levelport.convert("examples/courtyard.bsp", "out")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from levelport.core.errors import FormatError, LevelportError, LimitError, UnsupportedFormatError
+from levelport.version import __version__
+
+if TYPE_CHECKING:
+    from levelport.api.converting import Conversion, convert, save
+    from levelport.api.reading import info, load, load_all
+    from levelport.api.running import check, shot, view
+    from levelport.launch import Camera
+    from levelport.level import Level
+
+# Imported on first use, so that `levelport --help` does not wait for numpy.
+_HOMES = {
+    "api.converting": ("Conversion", "convert", "save"),
+    "api.reading": ("info", "load", "load_all"),
+    "api.running": ("check", "shot", "view"),
+    "launch": ("Camera",),
+    "level": ("Level",),
+}
+
+__all__ = [
+    "Camera",
+    "Conversion",
+    "FormatError",
+    "Level",
+    "LevelportError",
+    "LimitError",
+    "UnsupportedFormatError",
+    "__version__",
+    "check",
+    "convert",
+    "info",
+    "load",
+    "load_all",
+    "save",
+    "shot",
+    "view",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"levelport.{module}"), name)
+        raise AttributeError(f"module 'levelport' has no attribute {name!r}")

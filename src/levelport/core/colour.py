@@ -24,7 +24,8 @@ def pack_rgb9e5(linear: Floats) -> NDArray[np.uint32]:
     exponent = np.clip(np.frexp(linear.max(axis=-1))[1] + 15, 0, 31)
     mantissa = np.minimum(np.rint(np.ldexp(linear, (24 - exponent)[..., None])), 511).astype(np.uint32)
     texels: NDArray[np.uint32] = mantissa[..., 0] | mantissa[..., 1] << 9 | mantissa[..., 2] << 18
-    return texels | exponent.astype(np.uint32) << 27
+    texels |= exponent.astype(np.uint32) << 27
+    return texels
 
 
 def unpack_rgb9e5(texels: NDArray[np.uint32]) -> Floats:

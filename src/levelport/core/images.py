@@ -105,7 +105,8 @@ class Image:
         """Linear light and alpha, of shape (height, width, 4)."""
         width, height = mip_size(self.width, self.height, mip)
         if self.format is PixelFormat.RGBA16F:
-            return np.nan_to_num(np.frombuffer(self.mips[mip], "<f2")).astype(np.float32).reshape(height, width, 4)
+            halves: Floats = np.nan_to_num(np.frombuffer(self.mips[mip], "<f2"))
+            return halves.astype(np.float32).reshape(height, width, 4)
         values = np.ones((height, width, 4), np.float32)
         if self.format is PixelFormat.RGB9E5:
             values[..., :3] = unpack_rgb9e5(np.frombuffer(self.mips[mip], "<u4").reshape(height, width))

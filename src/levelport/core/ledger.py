@@ -1,6 +1,11 @@
 """The account of a conversion: what was read, and what became of it."""
 
+from collections.abc import Iterable
+
+import numpy as np
 from msgspec import Struct
+
+from levelport.core.arrays import Flags
 
 
 class Tally(Struct):
@@ -26,6 +31,26 @@ class Tally(Struct):
         return self.read == self.converted + sum(self.omitted.values()) + sum(self.failed.values())
 
 
+class Sieve:
+    """Sorts out a table's rows for a tally. A row counts under the first reason that fits it."""
+
+    def __init__(self, tally: Tally, count: int) -> None:
+        tally.read += count
+        self._tally = tally
+        self.left: Flags = np.ones(count, bool)
+
+    def omit(self, reason: str, rows: Flags) -> None:
+        self._tally.omit(reason, self._take(rows))
+
+    def fail(self, reason: str, rows: Flags) -> None:
+        self._tally.fail(reason, self._take(rows))
+
+    def _take(self, rows: Flags) -> int:
+        count = int(np.count_nonzero(self.left & rows))
+        self.left[rows] = False
+        return count
+
+
 class Note(Struct, frozen=True):
     """Something that a user should know, and that did not stop the work."""
 
@@ -41,6 +66,11 @@ class Ledger(Struct):
 
     tallies: dict[str, Tally] = {}
     notes: list[Note] = []
+
+    @classmethod
+    def of(cls, kinds: Iterable[str]) -> "Ledger":
+        """With these tallies open, so that a report lists them even when they are empty."""
+        return cls({kind: Tally() for kind in kinds})
 
     def __getitem__(self, kind: str) -> Tally:
         """The tally of `faces`, `brushes`, `entities` and so on, opened on first use."""

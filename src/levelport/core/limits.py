@@ -19,6 +19,9 @@ TEXTURE_SIDE = 16_384
 CORNERS = 32_000_000
 """Polygon corners, grid vertices or hull sides of one level. Records can share a range, so file size is no bound."""
 
+HULL_WORK = 2_000_000_000
+"""The cubes of the side counts of a level's brushes, added up: half a minute. Source's own limits allow half."""
+
 LUXELS = 128_000_000
 """Lightmap texels of one level."""
 

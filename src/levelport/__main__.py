@@ -1,0 +1,5 @@
+"""`python -m levelport`."""
+
+from levelport.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The public functions, which `levelport` exports and the command line calls."""

@@ -1,0 +1,75 @@
+"""From the paths that a caller gives to the maps in them."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from levelport.assets.inputs import MapFile, find_maps
+from levelport.core.errors import LevelportError
+from levelport.games.registry import is_map
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Inputs: TypeAlias = PathLike | Iterable[PathLike]
+"""Maps, archives or folders."""
+OnError: TypeAlias = Callable[[LevelportError], object] | None
+"""Gets the error of each map that fails, and the others go on. Without it, the first error is raised."""
+
+Result = TypeVar("Result")
+
+_NAMES_SHOWN = 12
+
+
+def for_each_map(
+    inputs: Inputs, name: str | None, work: Callable[[MapFile], Result], on_error: OnError
+) -> Iterator[Result]:
+    for found in _maps(inputs, name):
+        try:
+            if isinstance(found, LevelportError):
+                raise found
+            result = work(found)
+        except LevelportError as error:
+            if on_error is None:
+                raise
+            on_error(error)
+        else:
+            yield result
+
+
+def only_map(path: PathLike, name: str | None) -> MapFile:
+    """The one map at `path`. Other files that cannot be read matter only when there is none."""
+    first, names, error = None, [], None
+    for found in _maps(path, name):
+        if isinstance(found, LevelportError):
+            error = error or found
+            continue
+        first = first or found
+        if not any(found.name.lower() == other.lower() for other in names):  # packs hold x.bsp and x.bsp.bz2
+            names.append(found.name)
+        if len(names) > _NAMES_SHOWN:
+            break
+    if len(names) > 1:
+        raise LevelportError(f"{path}: holds several maps; choose one with --map: {_listed(names)}")
+    if first is None:
+        raise error or LevelportError(f"{path}: holds no map")
+    return first
+
+
+def _maps(inputs: Inputs, name: str | None) -> Iterator[MapFile | LevelportError]:
+    paths = [Path(inputs)] if isinstance(inputs, str | os.PathLike) else [Path(path) for path in inputs]
+    others, matched = [], False
+    for path in paths:
+        for found in find_maps(path, is_map):
+            if isinstance(found, LevelportError):
+                yield found
+            elif name is None or name.lower() in (found.name.lower(), found.name.lower().rsplit(".", 1)[0]):
+                matched = True
+                yield found
+            else:
+                others.append(found.name)
+    if others and not matched:
+        yield LevelportError(f"{', '.join(map(str, paths))}: no map is called {name}; there is {_listed(others)}")
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:_NAMES_SHOWN]) + (" and more" if len(names) > _NAMES_SHOWN else "")

@@ -1,0 +1,80 @@
+"""The functions that run Godot."""
+
+from pathlib import Path
+
+from levelport import launch
+from levelport.api.converting import save
+from levelport.api.maps import PathLike
+from levelport.api.reading import load
+from levelport.core.errors import LevelportError
+from levelport.core.folders import cache_folder
+from levelport.games.game import Scale
+from levelport.launch import Camera, ProjectCheck, Renderer
+from levelport.launch.project import find_levels
+
+
+def check(project: PathLike, *, godot: PathLike | None = None) -> ProjectCheck:
+    """Load each level of a converted project in Godot, and report what is there and what Godot objects to."""
+    return launch.check_project(_godot(godot), Path(project))
+
+
+def shot(
+    source: PathLike,
+    output: PathLike,
+    *,
+    map_name: str | None = None,
+    scale: Scale = "visual",
+    camera: Camera | None = None,
+    start: int = 0,
+    size: tuple[int, int] = (1280, 720),
+    renderer: Renderer = "compatibility",
+    godot: PathLike | None = None,
+) -> Camera:
+    """Save a frame of a map or of a converted project as a PNG, and return the camera that was used.
+
+    Without `camera`, the view is from the player start number `start`.
+    """
+    program = _godot(godot)
+    project, scenes = _scenes(Path(source), map_name, scale)
+    if len(scenes) > 1:
+        names = ", ".join(map(_level_name, scenes))
+        raise LevelportError(f"{source}: holds several levels; choose one with --map: {names}")
+    return launch.take_shot(
+        program, project, scenes[0], Path(output), camera=camera, start=start, size=size, renderer=renderer
+    )
+
+
+def view(
+    source: PathLike,
+    *,
+    map_name: str | None = None,
+    scale: Scale = "visual",
+    camera: Camera | None = None,
+    fly: bool = False,
+    godot: PathLike | None = None,
+) -> int:
+    """Walk through a map or a converted project until the window is closed. Returns Godot's exit status."""
+    program = _godot(godot)
+    project, scenes = _scenes(Path(source), map_name, scale)
+    return launch.open_viewer(program, project, scenes[0] if len(scenes) == 1 else None, camera=camera, fly=fly)
+
+
+def _godot(given: PathLike | None) -> launch.Godot:
+    return launch.find_godot(None if given is None else Path(given))
+
+
+def _scenes(source: Path, map_name: str | None, scale: Scale) -> tuple[Path, list[str]]:
+    """A project and the scenes asked for. A map is first converted into the cache."""
+    if (source / "project.godot").is_file():
+        scenes = find_levels(source)
+        chosen = [scene for scene in scenes if map_name is None or _level_name(scene).lower() == map_name.lower()]
+        if not chosen:
+            raise LevelportError(f"{source}: no level is called {map_name}: {', '.join(map(_level_name, scenes))}")
+        return source, chosen
+    level = load(source, map_name=map_name, scale=scale)
+    project = cache_folder() / "views" / level.provenance.sha256[:16]
+    return project, [f"res://{save(level, project).path.relative_to(project).as_posix()}"]
+
+
+def _level_name(scene: str) -> str:
+    return scene.rpartition("/")[2].removesuffix(".tscn")

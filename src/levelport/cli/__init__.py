@@ -1,0 +1,38 @@
+"""The `levelport` program. Its commands parse, call the API and print; they import numpy only when they run."""
+
+import gc
+import io
+import os
+import sys
+
+import click
+
+from levelport.cli import convert, godot, look
+from levelport.cli.command import Program
+from levelport.version import __version__
+
+
+@click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="levelport")
+@click.option("--debug", is_flag=True, help="Show a traceback with an error.")
+def program(debug: bool) -> None:
+    """Turn the levels of old games into Godot levels, glTF and JSON.
+
+    An INPUT is a map, an archive or a folder.
+    """
+
+
+for command in (convert.convert, godot.view, look.info, godot.check, godot.shot, look.doctor):
+    program.add_command(command)
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads take longer to start than our matrices take
+    gc.set_threshold(200_000)  # a conversion makes many objects and hardly any cycles
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a pipe on Windows has a code page, and maps have any text
+    try:
+        program(prog_name="levelport")
+    finally:
+        gc.freeze()  # spares the last collection, of a process that is about to end

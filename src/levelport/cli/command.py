@@ -1,0 +1,121 @@
+"""What all commands share: options, output, and how an error reaches the user."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from levelport.core.errors import LevelportError
+
+PROBLEM = 1
+"""The exit status when a problem was reported."""
+
+_DEBUG = "levelport.debug"
+
+
+def say(text: str, *, error: bool = False) -> None:
+    """Print lines that can hold a map's text, so that it cannot steer the terminal."""
+    from levelport.core.text import printable
+
+    click.echo("\n".join(map(printable, text.split("\n"))), err=error)
+
+
+def say_json(data: bytes) -> None:
+    click.echo(data, nl=False)
+
+
+def shell_word(path: Path) -> str:
+    """A path as it must be typed in this system's shell."""
+    if os.name == "nt":
+        return f'"{path}"' if set(str(path)) & set(" &()^;,'$") else str(path)
+    import shlex
+
+    return shlex.quote(str(path))
+
+
+class Problems:
+    """An `on_error` that reports each failed map and remembers it."""
+
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    def __call__(self, error: LevelportError) -> None:
+        if click.get_current_context().meta.get(_DEBUG):
+            raise error
+        self.messages.append(str(error))
+        say(f"error: {error}", error=True)
+
+    def exit(self) -> None:
+        if self.messages:
+            sys.exit(PROBLEM)
+
+
+class Program(click.Group):
+    """Lets no traceback through, unless `--debug` asks for it."""
+
+    def add_command(self, cmd: click.Command, name: str | None = None) -> None:
+        def remember(context: click.Context, _: click.Parameter, debug: bool) -> None:
+            context.meta[_DEBUG] = debug or context.meta.get(_DEBUG)
+
+        cmd.params.append(click.Option(["--debug"], is_flag=True, hidden=True, expose_value=False, callback=remember))
+        super().add_command(cmd, name)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        ctx.meta[_DEBUG] = ctx.params["debug"]
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            if ctx.meta[_DEBUG]:
+                raise
+            say(f"error: {_explained(error)}", error=True)
+            sys.exit(PROBLEM)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, LevelportError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "there is not enough memory"
+    return (
+        f"a fault in levelport itself ({type(error).__name__}: {error}). Please report it with the output of --debug."
+    )
+
+
+def checked(parse: Callable[[Any], Any]) -> Callable[[click.Context, click.Parameter, Any], Any]:
+    """An option's callback that turns the library's refusal of a value into a usage error."""
+
+    def callback(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
+        try:
+            return None if value is None else parse(value)
+        except LevelportError as error:
+            raise click.BadParameter(str(error)) from error
+
+    return callback
+
+
+def _scale(text: str) -> str | float:
+    from levelport.games.game import parse_scale
+
+    return parse_scale(text)
+
+
+PATH = click.Path(path_type=Path, readable=False)
+inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+map_option = click.option("--map", "map_name", metavar="NAME", help="Only this map, where there are several.")
+godot_option = click.option("--godot", type=PATH, help="The Godot program. It is remembered.")
+scale_option = click.option(
+    "--scale",
+    metavar="visual|hull|N",
+    default="visual",
+    callback=checked(_scale),
+    help="visual (the default) gives the art its real size, hull makes the player 1.83 m tall, N is metres per unit.",
+)

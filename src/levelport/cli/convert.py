@@ -1,0 +1,90 @@
+"""`levelport convert`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import levelport
+from levelport.cli import command
+from levelport.cli.command import Problems, checked, say, say_json
+from levelport.core.errors import LevelportError
+
+if TYPE_CHECKING:
+    from levelport.api.converting import Conversion
+
+
+def _layers(settings: tuple[str, ...]) -> dict[str, int]:
+    from levelport.export.godot import GodotOptions
+
+    layers = {}
+    for setting in settings:
+        name, _, number = setting.partition("=")
+        if not number.strip().isdecimal():
+            raise LevelportError(f"write it as KIND=NUMBER, such as water=5, not {setting}")
+        layers[name.strip().lower()] = int(number)
+    return dict(GodotOptions(layers=layers).layers)
+
+
+def _folder(folder: str) -> str:
+    from levelport.export.godot import GodotOptions
+
+    return GodotOptions(folder=folder).folder
+
+
+@click.command()
+@command.inputs_argument
+@click.option("-o", "--output", metavar="DIR", required=True, type=command.PATH, help="A new or existing project.")
+@click.option("--to", type=click.Choice(["godot", "gltf", "json"], case_sensitive=False), default="godot")
+@command.map_option
+@command.scale_option
+@click.option(
+    "--textures",
+    type=click.Choice(["dds", "png"], case_sensitive=False),
+    default="dds",
+    help="dds (the default) needs no import; png suits web and mobile.",
+)
+@click.option("--folder", default="", callback=checked(_folder), help="Put library/ and levels/ under this folder.")
+@click.option(
+    "--layer",
+    "layers",
+    metavar="KIND=N",
+    multiple=True,
+    callback=checked(_layers),
+    help="The physics layer of player, solid, clip, glass, sky, fence, water, ladder or trigger.",
+)
+@command.json_option
+def convert(inputs: tuple[Path, ...], output: Path, as_json: bool, **options: Any) -> None:
+    """Convert maps to Godot levels, glTF or JSON."""
+    from levelport.cli import summary
+
+    problems = Problems()
+    on_done = None if as_json else lambda conversion: say(summary.of_level(conversion))
+    done = levelport.convert(inputs, output, on_done=on_done, on_error=problems, **options)
+    if as_json:
+        say_json(_document(done, problems.messages))
+    elif done:
+        say(summary.next_steps(done, len(problems.messages), output, options["textures"]))
+    problems.exit()
+
+
+def _document(done: "list[Conversion]", errors: list[str]) -> bytes:
+    from levelport.cli.documents import CONVERSIONS, Conversions, ConvertedLevel
+    from levelport.export.report import note_records, tally_records
+
+    levels = [
+        ConvertedLevel(
+            name=item.name,
+            target=item.target,
+            path=str(item.path),
+            report=str(item.report),
+            backup=str(item.backup) if item.backup else None,
+            triangles=item.triangles,
+            lights=item.lights,
+            player_starts=item.player_starts,
+            ledger=tally_records(item.ledger),
+            notes=note_records(item.ledger),
+        )
+        for item in done
+    ]
+    return CONVERSIONS.encode(Conversions(levels, errors))

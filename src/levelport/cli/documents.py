@@ -1,0 +1,82 @@
+"""What the commands print with `--json`."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from levelport.core.documents import DocumentFormat, compact_json
+from levelport.export.report import NoteRecord, TallyRecord
+
+
+class ConvertedLevel(Struct):
+    name: str
+    target: str
+    path: str
+    report: str
+    backup: str | None
+    triangles: int
+    lights: int
+    player_starts: int
+    ledger: dict[str, TallyRecord]
+    notes: list[NoteRecord]
+
+
+class Conversions(Struct):
+    """The result of `levelport convert`."""
+
+    levels: list[ConvertedLevel]
+    errors: list[str]
+
+
+class Shot(Struct):
+    """The result of `levelport shot`."""
+
+    path: str
+    camera: str
+
+
+class Finding(Struct):
+    name: str
+    found: bool
+    detail: str
+
+
+class Diagnosis(Struct):
+    """The result of `levelport doctor`."""
+
+    findings: list[Finding]
+
+
+class CheckedLevel(Struct):
+    scene: str
+    ok: bool
+    loaded: bool
+    meshes: int
+    triangles: int
+    bodies: int
+    shapes: int
+    lights: int
+    entities: int
+    starts: int
+    starts_with_floor: int
+    errors: list[str]
+    warnings: list[str]
+
+
+class Check(Struct):
+    """The result of `levelport check`."""
+
+    ok: bool
+    godot_version: str
+    levels: list[CheckedLevel]
+
+
+CONVERSIONS = DocumentFormat("levelport-conversions", 1, Conversions)
+SHOT = DocumentFormat("levelport-shot", 1, Shot)
+DIAGNOSIS = DocumentFormat("levelport-doctor", 1, Diagnosis)
+CHECK = DocumentFormat("levelport-check", 1, Check)
+
+
+def info_line(facts: dict[str, Any]) -> bytes:
+    """One map of `levelport info`. Here `version` is the map's own, so the document's is `format_version`."""
+    return compact_json({"format": "levelport-info", "format_version": 1, **facts}) + b"\n"

@@ -1,0 +1,57 @@
+"""The few lines that end a conversion: what came out, what is missing, what to do next."""
+
+from pathlib import Path
+
+from levelport.api.converting import Conversion
+from levelport.cli.command import shell_word
+from levelport.core.ledger import Ledger
+from levelport.core.text import counted, printable
+
+_NOTES_SHOWN = 3
+# Any other omission is of things that the game does not show either, such as tool surfaces.
+_VISIBLE_OMISSIONS = ("props",)
+
+
+def of_level(done: Conversion) -> str:
+    counts = [
+        counted(done.triangles, "triangle"),
+        counted(done.ledger["brushes"].converted, "brush", "brushes"),
+        counted(done.ledger["entities"].converted, "entity", "entities"),
+        counted(done.lights, "light"),
+        counted(done.player_starts, "player start"),
+    ]
+    lines = [f"{done.name} -> {done.path}", f"  {', '.join(counts)}"]
+    lines += [f"  missing: {loss}" for loss in _losses(done.ledger)]
+    notes = [note.message for note in done.ledger.notes if note.code not in ("missing-material", "missing-texture")]
+    lines += [f"  note: {printable(message)}" for message in notes[:_NOTES_SHOWN]]
+    if len(notes) > _NOTES_SHOWN:
+        lines.append(f"  and {counted(len(notes) - _NOTES_SHOWN, 'more note')}")
+    if done.backup:
+        lines.append(f"  The scene had been changed. That version is now {done.backup}")
+    return "\n".join([*lines, f"  full account: {done.report}"])
+
+
+def _losses(ledger: Ledger) -> list[str]:
+    return [
+        f"{count:,} of {tally.read:,} {kind} ({reason})"
+        for kind, tally in ledger.tallies.items()
+        for reason, count in (tally.failed | (tally.omitted if kind in _VISIBLE_OMISSIONS else {})).items()
+    ]
+
+
+def next_steps(done: list[Conversion], failures: int, output: Path, textures: str) -> str:
+    lines = []
+    if failures or len(done) > 1:
+        lines.append(f"{counted(len(done), 'level')} converted" + (f", {failures:,} failed." if failures else "."))
+    if done[0].target == "gltf":
+        lines.append("Next: import the .glb into Blender or any other glTF reader.")
+    elif done[0].target == "godot":
+        if outer := next((folder for folder in output.absolute().parents if (folder / "project.godot").exists()), None):
+            lines.append(
+                f"This is a project of its own inside {outer}. To add to that one, give it as -o with --folder."
+            )
+        if textures == "png":
+            lines.append(f"Next: open {output / 'project.godot'} in Godot, which imports the textures.")
+        else:
+            lines.append(f"Next: levelport view {shell_word(output)}   or open {output / 'project.godot'} in Godot.")
+    return "\n".join(lines) or "Done."

@@ -1,0 +1,110 @@
+"""The corners of many convex solids, from their planes."""
+
+import numpy as np
+
+from levelport.core.arrays import Flags, Floats, Ints, groups, ranges, spread, starts_of
+
+MOST_SIDES = 512
+"""The work grows with the cube of the side count. Source's compiler stops at 128."""
+
+_BATCH = 250_000  # line-against-plane tests at a time: a few MB, which stay in the processor's cache
+_PARALLEL = 1e-6  # the sine below which two directions are the same; normals come as 32-bit floats
+_BOX_CORNERS = np.array([[x, y, z] for x in (0, 1) for y in (0, 1) for z in (0, 1)], bool)
+
+
+def hull_corners(planes: Floats, side_starts: Ints, tolerance: float) -> tuple[Floats, Ints]:
+    """The corners of all solids, and where each solid's corners begin, followed by their total.
+
+    `planes` has rows of an outward unit normal and a distance; solid `i` has the rows from `side_starts[i]` up to
+    `side_starts[i + 1]`. Corners within `tolerance` are one. A solid that is open, flat or empty gets no corners.
+    """
+    counts = np.diff(side_starts)
+    owners: list[Ints] = [np.zeros(0, np.int64)]
+    points: list[Floats] = [np.zeros((0, 3))]
+    for count, solids in groups(counts):
+        if not 4 <= count <= MOST_SIDES:
+            continue
+        sides = planes[side_starts[solids, None] + np.arange(count)].astype(np.float64)
+        usable = np.isfinite(sides).all(axis=(1, 2))
+        solids, sides = solids[usable], sides[usable]
+        if count == 6:
+            is_box, corners = _boxes(sides)
+            owners.append(np.repeat(solids[is_box], 8))
+            points.append(corners.reshape(-1, 3))
+            solids, sides = solids[~is_box], sides[~is_box]
+        step = max(1, 2 * _BATCH // count**3)
+        for first in range(0, len(solids), step):
+            batch_owners, ends = _edge_ends(sides[first : first + step], tolerance)
+            owners.append(solids[first + batch_owners])
+            points.append(ends)
+    return _distinct(np.concatenate(owners), np.concatenate(points), len(counts), tolerance)
+
+
+def _boxes(sides: Floats) -> tuple[Flags, Floats]:
+    """Which six-sided solids are boxes along the axes, as most are, and the corners of those."""
+    normals, distances = sides[..., :3], sides[..., 3:]
+    is_high, is_low = normals == 1, normals == -1
+    high, low = (distances * is_high).sum(axis=1), -(distances * is_low).sum(axis=1)
+    is_box = (is_high.any(axis=1) & is_low.any(axis=1) & (high > low)).all(axis=1)
+    is_box &= np.count_nonzero(normals, axis=(1, 2)) == 6
+    return is_box, np.where(_BOX_CORNERS, high[is_box, None], low[is_box, None])
+
+
+def _edge_ends(sides: Floats, tolerance: float) -> tuple[Ints, Floats]:
+    """Clips the line where each pair of planes meets by all other planes. What is left of a line is an edge."""
+    normals, distances = sides[..., :3], sides[..., 3]
+    first, second = np.triu_indices(sides.shape[1], 1)
+    a, b = normals[:, first], normals[:, second]
+    along = np.cross(a, b)
+    sine = np.linalg.norm(along, axis=-1, keepdims=True)
+    meets = sine[..., 0] > _PARALLEL
+    sine[~meets] = 1
+    along /= sine
+    on_line = np.cross(distances[:, first, None] * b - distances[:, second, None] * a, along) / sine
+
+    across = normals.transpose(0, 2, 1)
+    rate, room = along @ across, distances[:, None] - on_line @ across  # (solids, lines, planes)
+    ahead, behind = rate > _PARALLEL * 10, rate < -_PARALLEL * 10
+    meets &= (ahead | behind | (room > -tolerance)).all(axis=-1)
+    with np.errstate(all="ignore"):
+        reach = room / rate
+    end, start = np.where(ahead, reach, np.inf).min(axis=-1), np.where(behind, reach, -np.inf).max(axis=-1)
+    meets &= start <= end
+    is_open = (meets & ~(np.isfinite(start) & np.isfinite(end))).any(axis=1)
+    solid, line = np.nonzero(meets & ~is_open[:, None])
+    steps = np.stack([start[solid, line], end[solid, line]], axis=1)
+    ends = on_line[solid, line, None] + along[solid, line, None] * steps[..., None]
+    return np.repeat(solid, 2), ends.reshape(-1, 3)
+
+
+def _distinct(owners: Ints, points: Floats, solid_count: int, tolerance: float) -> tuple[Floats, Ints]:
+    # The odd offset keeps whole and half units, where corners mostly lie, away from the edges of the cells.
+    cells = np.floor(points / tolerance + 0.37)
+    order = np.lexsort((*cells.T, owners))
+    owners, cells = owners[order], cells[order]
+    is_new = np.ones(len(order), bool)
+    is_new[1:] = (owners[1:] != owners[:-1]) | (cells[1:] != cells[:-1]).any(axis=1)
+    points, counts = points[order[is_new]], np.bincount(owners[is_new], minlength=solid_count)
+    firsts = starts_of(counts)[:-1]
+    counts = np.where(_has_volume(points, counts, tolerance), counts, 0)
+    return points[ranges(firsts, counts)], starts_of(counts)
+
+
+def _has_volume(points: Floats, counts: Ints, tolerance: float) -> Flags:
+    """Whether the corners spread in all three directions."""
+    present = counts > 0
+    firsts = starts_of(counts)[:-1][present]
+    solid = np.zeros(len(counts), bool)
+    if len(firsts):
+        centres = np.add.reduceat(points, firsts) / counts[present, None]
+        offsets = points - centres[spread(counts[present])[0]]
+        scatter = np.add.reduceat(offsets[:, :, None] * offsets[:, None, :], firsts)
+        solid[present] = np.linalg.eigvalsh(scatter)[:, 0] > tolerance**2 / 4
+    return solid
+
+
+def bounds(points: Floats, starts: Ints) -> tuple[Floats, Floats]:
+    """The lowest and highest coordinates of each run of points. No run may be empty."""
+    if len(starts) < 2:
+        return points[:0], points[:0]
+    return np.minimum.reduceat(points, starts[:-1]), np.maximum.reduceat(points, starts[:-1])

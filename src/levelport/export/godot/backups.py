@@ -1,0 +1,26 @@
+"""Keeping a scene that someone has changed, before a new conversion replaces it."""
+
+import hashlib
+from itertools import count
+from pathlib import Path
+
+from levelport.core.files import read_file
+
+_SEAL = b"\n; levelport replaces this file. If it has been changed, a backup is kept. Checksum: "
+
+
+def sealed(scene: bytes) -> bytes:
+    """With a comment that a hand edit no longer fits, and that Godot drops when it saves the scene."""
+    return scene + _SEAL + hashlib.sha256(scene).hexdigest()[:16].encode() + b"\n"
+
+
+def backup_of(scene: Path) -> dict[Path, bytes]:
+    """The backup to write, if the file is there and is not as levelport left it."""
+    if not scene.is_file():
+        return {}
+    data = bytes(read_file(scene))
+    plain = data.replace(b"\r\n", b"\n")  # git does this on Windows
+    if any(sealed(text.rpartition(_SEAL)[0]) == text for text in (data, plain)):
+        return {}
+    paths = (scene.with_name(f"{scene.name}.{number}.bak") for number in count(1))
+    return {next(path for path in paths if not path.exists()): data}

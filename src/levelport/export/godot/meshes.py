@@ -1,0 +1,99 @@
+"""Meshes as `ArrayMesh` resources."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from levelport.core.arrays import Floats, starts_of
+from levelport.core.hulls import bounds
+from levelport.export.godot import binary
+from levelport.level import Mesh, Surface
+
+MOST_SURFACES = 256
+"""The renderer silently drops the rest."""
+
+_VERTEX, _NORMAL, _COLOUR, _UV, _UV2, _INDEX, _FORMAT_VERSION_2 = 1, 2, 8, 16, 32, 4096, 1 << 35
+_TRIANGLES = binary.integer(3)
+_MOST_16_BIT_VERTICES = 65536
+
+
+def encode_meshes(meshes: Sequence[Mesh], material_path: Callable[[Mesh, Surface], str]) -> Iterator[list[bytes]]:
+    """For each mesh its files: one, unless it has too many surfaces or none.
+
+    The arithmetic is done for all meshes at once, because a map can have a thousand of six faces each.
+    """
+    if not meshes:
+        return
+    positions = np.concatenate([mesh.positions for mesh in meshes], dtype="<f4")
+    normals = _bytes(_octahedral(np.concatenate([mesh.normals for mesh in meshes], dtype=np.float32)))
+    surfaces = [surface for mesh in meshes for surface in mesh.surfaces]
+    vertex_counts = np.array([surface.vertex_count for surface in surfaces], np.int64)
+    low, high = bounds(positions, starts_of(vertex_counts[vertex_counts > 0]))
+    boxes = iter(np.hstack([low, high - low]))
+    position_bytes = _bytes(positions)
+
+    at = 0
+    for mesh in meshes:
+        layout, attributes = _attributes(mesh)
+        drawn = []
+        for surface in mesh.surfaces:
+            first, end = at, at + surface.vertex_count
+            box, at = next(boxes).tobytes() if surface.vertex_count else b"", end
+            if surface.triangle_count:
+                vertices = b"".join([position_bytes[first * 12 : end * 12], normals[first * 4 : end * 4]])
+                drawn.append((_surface(mesh, surface, layout, vertices, attributes, box), material_path(mesh, surface)))
+        yield [_encode(drawn[first : first + MOST_SURFACES]) for first in range(0, len(drawn), MOST_SURFACES)]
+
+
+def _encode(surfaces: list[tuple[dict[str, bytes], str]]) -> bytes:
+    resource = binary.BinaryResource()
+    encoded = [binary.dictionary(own | {"material": resource.external("Material", path)}) for own, path in surfaces]
+    return resource.encode("ArrayMesh", {"_surfaces": binary.array(encoded)})
+
+
+def _surface(
+    mesh: Mesh, surface: Surface, layout: int, vertices: bytes, attributes: NDArray[np.uint32], box: bytes
+) -> dict[str, bytes]:
+    first = surface.first_vertex
+    clockwise = mesh.triangles[surface.first_triangle : surface.first_triangle + surface.triangle_count, ::-1]
+    indices = (clockwise - first).astype("<u2" if surface.vertex_count <= _MOST_16_BIT_VERTICES else "<u4")
+    return {
+        "format": binary.integer(layout),
+        "primitive": _TRIANGLES,
+        "vertex_data": binary.byte_array(vertices),
+        "vertex_count": binary.integer(surface.vertex_count),
+        "attribute_data": binary.byte_array(attributes[first : first + surface.vertex_count].tobytes()),
+        "aabb": binary.aabb(box),
+        "index_data": binary.byte_array(indices.tobytes()),
+        "index_count": binary.integer(indices.size),
+    }
+
+
+def _attributes(mesh: Mesh) -> tuple[int, NDArray[np.uint32]]:
+    """The surface format, and each vertex's colour and coordinates side by side."""
+    layout, columns = _FORMAT_VERSION_2 | _VERTEX | _NORMAL | _UV | _INDEX, []
+    if mesh.colours is not None:
+        layout |= _COLOUR
+        # Alpha is turned round, so that Godot's white for a mesh without colours means the first texture.
+        columns.append(np.ascontiguousarray(mesh.colours).view("<u4") ^ np.uint32(0xFF000000))
+    columns.append(np.ascontiguousarray(mesh.uvs, "<f4").view("<u4"))
+    if mesh.lightmap_uvs is not None:
+        layout |= _UV2
+        columns.append(np.ascontiguousarray(mesh.lightmap_uvs, "<f4").view("<u4"))
+    return layout, np.concatenate(columns, axis=1)
+
+
+def _octahedral(normals: Floats) -> NDArray[np.uint16]:
+    x, y, z = normals.T
+    size = np.maximum(np.abs(x) + np.abs(y) + np.abs(z), np.float32(1e-20))
+    x, y = x / size, y / size
+    folded = z < 0
+    plane = np.empty((len(normals), 2), np.float32)
+    plane[:, 0] = np.where(folded, np.copysign(1 - np.abs(y), x), x)
+    plane[:, 1] = np.where(folded, np.copysign(1 - np.abs(x), y), y)
+    return (np.nan_to_num(plane) * 32767.5 + 32767.5).astype("<u2")
+
+
+def _bytes(values: NDArray[np.generic]) -> memoryview:
+    return values.reshape(-1).view(np.uint8).data

@@ -1,0 +1,130 @@
+"""A VBSP file: its directory, and its lumps on demand."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from levelport.core.arrays import Records
+from levelport.core.binary import Span
+from levelport.core.errors import FormatError, UnsupportedFormatError
+from levelport.core.files import Bytes
+from levelport.core.text import decode
+from levelport.formats.source import compression, lumps
+from levelport.formats.source.lumps import Lump, lump_name
+from levelport.formats.source.relatives import other_engine
+
+HEADER_BYTES = 1036
+
+_ENTRY = np.dtype([("offset", "<i4"), ("length", "<i4"), ("version", "<i4"), ("unpacked_length", "<u4")])
+_L4D2_ENTRY = np.dtype([("version", "<i4"), ("offset", "<i4"), ("length", "<i4"), ("unpacked_length", "<u4")])
+
+_LAYOUTS: dict[Lump, np.dtype[Any]] = {
+    Lump.PLANES: lumps.PLANE,
+    Lump.TEXDATA: lumps.TEXDATA,
+    Lump.VERTICES: lumps.VECTOR,
+    Lump.NODES: lumps.NODE,
+    Lump.TEXINFO: lumps.TEXINFO,
+    Lump.FACES: lumps.FACE,
+    Lump.EDGES: lumps.EDGE,
+    Lump.SURFEDGES: lumps.I32,
+    Lump.MODELS: lumps.MODEL,
+    Lump.LEAF_BRUSHES: lumps.U16,
+    Lump.BRUSHES: lumps.BRUSH,
+    Lump.BRUSH_SIDES: lumps.BRUSH_SIDE,
+    Lump.DISPINFO: lumps.DISPINFO,
+    Lump.VERTEX_NORMALS: lumps.VECTOR,
+    Lump.VERTEX_NORMAL_INDICES: lumps.U16,
+    Lump.DISP_VERTICES: lumps.DISP_VERTEX,
+    Lump.PRIMITIVES: lumps.PRIMITIVE,
+    Lump.PRIMITIVE_INDICES: lumps.U16,
+    Lump.TEXDATA_STRING_TABLE: lumps.I32,
+    Lump.FACES_HDR: lumps.FACE,
+}
+# Branches of the engine that widen these records raise the lump's version and may leave the file's alone.
+_NEWEST_LUMP_VERSIONS = {Lump.FACES: 1, Lump.LEAVES: 1, Lump.NODES: 0, Lump.EDGES: 0, Lump.BRUSH_SIDES: 0}
+
+
+class Bsp:
+    """A map of version 19 to 21. Opening one checks its directory; nothing else is decoded until it is asked for."""
+
+    def __init__(self, file: str, data: Bytes) -> None:
+        engine = other_engine(data)
+        if engine:
+            raise UnsupportedFormatError(f"{file}: this is a {engine}; levelport reads Source's versions 19 to 21")
+        self.file = file
+        self.whole = Span(file, "the file", data)
+        header = Span(file, "the header", data[:HEADER_BYTES])
+        if header.take(0, 4) != b"VBSP":
+            raise header.error(0, "a Source map begins with VBSP")
+        if len(header) < HEADER_BYTES:
+            raise header.error(len(header), f"the file is cut off inside its {HEADER_BYTES}-byte header")
+        self.version: int = header.unpack("<i", 4)[0]
+        self.revision: int = header.unpack("<i", HEADER_BYTES - 4)[0]
+        self._directory = _read_directory(header, self.version)
+        self._lumps: dict[Lump, Span] = {}
+        self._check_directory()
+        self._check_layouts()
+
+    def lump(self, lump: Lump) -> Span:
+        """A lump's bytes, unpacked."""
+        if lump not in self._lumps:
+            entry = self._directory[lump]
+            span = self.whole.part(lump_name(lump), entry["offset"] if entry["length"] else 0, entry["length"])
+            if entry["unpacked_length"] and compression.is_packed(span):
+                span = Span(self.file, span.name, compression.unpack(span))
+            self._lumps[lump] = span
+        return self._lumps[lump]
+
+    def has(self, lump: Lump) -> bool:
+        return bool(self._directory[lump]["length"])
+
+    def table(self, lump: Lump) -> Records:
+        """A lump's records, as `levelport.formats.source.lumps` declares them."""
+        if lump is Lump.LEAVES:
+            return self.lump(lump).table(lumps.LEAF_BY_LUMP_VERSION[int(self._directory[lump]["version"])])
+        return self.lump(lump).table(_LAYOUTS[lump])
+
+    @cached_property
+    def texture_names(self) -> list[str]:
+        """The string table that `TEXDATA["name"]` points into."""
+        strings = self.lump(Lump.TEXDATA_STRINGS)
+        return [decode(strings.c_string(offset)) for offset in self.table(Lump.TEXDATA_STRING_TABLE).tolist()]
+
+    def _check_directory(self) -> None:
+        offsets, lengths = self._directory["offset"].astype(np.int64), self._directory["length"]
+        negative = np.flatnonzero((lengths < 0) | ((offsets < 0) & (lengths > 0)))
+        if len(negative):
+            index = int(negative[0])
+            cause = f"{lump_name(index)} has a negative offset or length"
+            raise FormatError.at(self.file, "the header", 8 + index * _ENTRY.itemsize, cause)
+        ends = np.where(lengths > 0, offsets + lengths, 0)
+        past = np.flatnonzero(ends > len(self.whole))
+        if len(past):
+            raise FormatError(
+                f"{self.file}: the file is cut off at {len(self.whole):,} of {ends.max():,} bytes; "
+                f"past its end: {', '.join(lump_name(index) for index in past.tolist())}"
+            )
+
+    def _check_layouts(self) -> None:
+        for lump, newest in _NEWEST_LUMP_VERSIONS.items():
+            version = int(self._directory[lump]["version"])
+            if not 0 <= version <= newest and (self.has(lump) or lump is Lump.LEAVES):
+                raise self._other_branch(f"{lump_name(lump)} has version {version}")
+        for lump, layout in _LAYOUTS.items():
+            size = len(self.lump(lump))
+            if size % layout.itemsize:
+                raise self._other_branch(f"{lump_name(lump)} has {size} bytes, for records of {layout.itemsize}")
+
+    def _other_branch(self, evidence: str) -> UnsupportedFormatError:
+        return UnsupportedFormatError(
+            f"{self.file}: the header says VBSP version {self.version}, but the records are not that version's: "
+            f"{evidence}. It is damaged, or from a modified engine such as Strata Source"
+        )
+
+
+def _read_directory(header: Span, version: int) -> Records:
+    """Left 4 Dead 2 orders the fields differently and has no flag for it: the order that makes sense wins."""
+    layouts = (_ENTRY, _L4D2_ENTRY) if version == 21 else (_ENTRY,)
+    readings = [header.records(layout, 8, lumps.LUMP_COUNT) for layout in layouts]
+    return max(readings, key=lambda entries: int(((entries["length"] > 0) & (entries["offset"] >= HEADER_BYTES)).sum()))

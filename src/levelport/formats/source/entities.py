@@ -1,0 +1,83 @@
+"""The entity lump, and the `.lmp` files that replace it."""
+
+import re
+from typing import NamedTuple, TypeAlias
+
+from levelport.core.binary import Span
+from levelport.core.files import Bytes
+from levelport.core.text import decode
+from levelport.formats.source import compression
+from levelport.formats.source.lumps import Lump
+
+Pairs: TypeAlias = list[tuple[str, str]]
+"""One entity's keys and values, in file order. Keys can repeat."""
+
+# The format has no escapes, yet values hold quotes. So a value ends only at a quote that a comment, the entity's
+# closing brace or another pair follows.
+_AFTER_VALUE = r'\s*+(?:"[^"\n]*+"\s*+"|\}\s*+(?:\{|//|\Z)|//[^"\n]*+\n|\s//|\Z)|[ \t]++//'
+_TOKEN = re.compile(
+    rf'\s*+(?:"(?P<key>[^"]*+)"\s*+"(?P<value>[^"]*+(?:"(?!{_AFTER_VALUE})[^"]*+)*+)"|//[^\n]*+|(?P<mark>\S))', re.ASCII
+)
+_DELAY = r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?\s*"
+_LUMP_FILE_HEADER = "<iiiii"  # offset, lump, lump version, length, map revision
+_ESCAPE = "\x1b"
+
+
+class Output(NamedTuple):
+    target: str
+    input: str
+    parameter: str
+    delay: float
+    times: int
+
+
+def read_entities(lump: Span) -> list[Pairs]:
+    """Every entity of an entity lump."""
+    # Latin-1 keeps offsets true. One map can mix encodings, so each string is decoded by itself afterwards.
+    text = str(lump.data, "latin-1").partition("\0")[0].replace("\xef\xbb\xbf{", "   {", 1).rstrip(" \t\r\n\x1a")
+    entities: list[Pairs] = []
+    pairs: Pairs | None = None
+    for token in _TOKEN.finditer(text):
+        key, value, mark = token.groups()
+        if key is not None and pairs is not None:
+            pairs.append((key, value) if key.isascii() and value.isascii() else (_recode(key), _recode(value)))
+        elif mark == "{" and pairs is None:
+            pairs = []
+        elif mark == "}" and pairs is not None:
+            entities.append(pairs)
+            pairs = None
+        elif key is not None or mark is not None:
+            wanted = "an opening brace" if pairs is None else "a quoted key and value, or a closing brace"
+            raise lump.error(token.start("mark" if mark else "key"), f"entity {len(entities)}: expected {wanted}")
+    if pairs is not None:
+        raise lump.error(len(text), f"entity {len(entities)} has no closing brace")
+    return entities
+
+
+def _recode(text: str) -> str:
+    return decode(text.encode("latin-1"))
+
+
+def parse_output(value: str) -> Output | None:
+    """The output that a value holds, whatever its key is called. ESC or a comma separates the five fields."""
+    separator = _ESCAPE if _ESCAPE in value else ","
+    if value.count(separator) < 4:
+        return None
+    target, input_name, *parameter, delay, times = value.split(separator)
+    if len(delay) > 32 or not re.fullmatch(_DELAY, delay) or not re.fullmatch(r"\s*[-+]?\d{1,10}(\.0*)?\s*", times):
+        return None
+    if len(parameter) > 1 and not input_name[:1].isalpha():
+        return None  # a list of numbers
+    return Output(target, input_name, separator.join(parameter), float(delay), int(float(times)))
+
+
+def read_lump_file(file: str, data: Bytes) -> tuple[Span, int]:
+    """The entity lump inside a `<map>_l_0.lmp`, and the revision of the map that it was made for."""
+    whole = Span(file, "the lump file", data)
+    offset, lump, version, length, revision = whole.unpack(_LUMP_FILE_HEADER)
+    if offset == Lump.ENTITIES and version >= 20:  # Left 4 Dead 2: lump, lump version, offset
+        offset, lump = version, offset
+    if lump != Lump.ENTITIES:
+        raise whole.error(4, f"it replaces lump {lump}, and only the entity lump can be replaced")
+    span = whole.part("the entities", offset, length)
+    return Span(file, span.name, compression.unpack(span)) if compression.is_packed(span) else span, revision

@@ -1,0 +1,40 @@
+"""Walking a map's BSP trees."""
+
+import numpy as np
+
+from levelport.core import limits
+from levelport.core.arrays import Ints, ranges, within
+from levelport.formats.source.bsp import Bsp
+from levelport.formats.source.lumps import Lump
+
+
+def brush_models(bsp: Bsp) -> Ints:
+    """The model that each brush belongs to, which only the model's tree tells; -1 for a brush in no leaf."""
+    leaves, leaf_brushes = bsp.table(Lump.LEAVES), bsp.table(Lump.LEAF_BRUSHES)
+    leaf_models = _leaf_models(bsp, len(leaves))
+    used = np.flatnonzero((leaf_models >= 0) & within(leaves["first_brush"], leaves["brush_count"], len(leaf_brushes)))
+    counts = leaves["brush_count"][used]
+    limits.check(bsp.file, "the number of brushes in leaves", int(counts.sum()), limits.CORNERS)
+    brushes = leaf_brushes[ranges(leaves["first_brush"][used], counts)]
+    models = np.full(len(bsp.table(Lump.BRUSHES)), -1)
+    known = brushes < len(models)
+    models[brushes[known]] = np.repeat(leaf_models[used], counts)[known]
+    return models
+
+
+def _leaf_models(bsp: Bsp, leaf_count: int) -> Ints:
+    """Descends all trees at once, one depth at a time. No node is entered twice, so a loop in the file ends."""
+    children = bsp.table(Lump.NODES)["children"]
+    front: Ints = bsp.table(Lump.MODELS)["head_node"].astype(np.int64)
+    models: Ints = np.arange(len(front))
+    leaf_models = np.full(leaf_count, -1)
+    entered = np.zeros(len(children), bool)
+    while len(front):
+        is_leaf = (front < 0) & (front >= -leaf_count)
+        leaf_models[-1 - front[is_leaf]] = models[is_leaf]
+        is_node = np.flatnonzero((front >= 0) & (front < len(children)))
+        nodes, first = np.unique(front[is_node], return_index=True)
+        fresh = ~entered[nodes]
+        entered[nodes] = True
+        front, models = children[nodes[fresh]].ravel(), np.repeat(models[is_node[first[fresh]]], 2)
+    return leaf_models

@@ -1,0 +1,69 @@
+"""What an engine must provide for levelport to open its maps."""
+
+import hashlib
+import math
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+from levelport.assets.inputs import MapFile
+from levelport.core.errors import LevelportError
+from levelport.core.files import Bytes
+from levelport.level import Level, Provenance
+
+Scale: TypeAlias = str | float
+"""`visual` gives the art its real size, `hull` makes the player 1.83 m tall, and a number is metres per unit."""
+
+NAMED_SCALES = ("visual", "hull")
+_SCALE_RANGE = (1e-5, 1e3)
+
+
+def parse_scale(scale: Scale) -> Scale:
+    """One of `NAMED_SCALES`, or a usable number."""
+    if isinstance(scale, str) and scale.lower() in NAMED_SCALES:
+        return scale.lower()
+    try:
+        number = float(scale)
+    except ValueError:
+        number = math.nan
+    least, most = _SCALE_RANGE
+    if not least <= number <= most:
+        raise LevelportError(f"the scale must be visual, hull, or metres per unit from {least:g} to {most:g}: {scale}")
+    return number
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadOptions:
+    scale: Scale = "visual"
+
+    def metres_per_unit(self, named: Mapping[str, float]) -> float:
+        """The scale as a number, given what the names mean in one engine."""
+        scale = parse_scale(self.scale)
+        return named[scale] if isinstance(scale, str) else scale
+
+
+class Game(Protocol):
+    """Another package adds one through the entry point group `levelport.games`. A module with these functions will do."""
+
+    def recognises(self, name: str, data: Bytes) -> bool:
+        """Whether the file is this engine's, or a relative that it will refuse by name. Must be quick."""
+
+    def describe(self, file: MapFile) -> dict[str, Any]:
+        """Facts for `levelport info`, as JSON values, beginning with `engine`."""
+
+    def load(self, file: MapFile, options: LoadOptions) -> Level:
+        """The map as a level, with its ledger."""
+
+
+def provenance_of(file: MapFile, engine: str, version: int) -> Callable[[], Provenance]:
+    """Starts hashing the file, which runs beside the conversion. Calling the result waits for it."""
+    digest = hashlib.sha256()
+    worker = threading.Thread(target=digest.update, args=(file.data,), daemon=True)
+    worker.start()
+
+    def finished() -> Provenance:
+        worker.join()
+        return Provenance(file.name, digest.hexdigest(), engine, version)
+
+    return finished

@@ -1,0 +1,74 @@
+"""Which brushes collide, and as what."""
+
+import re
+
+import numpy as np
+
+from levelport.core.arrays import Flags, Ints, groups
+from levelport.core.ledger import Ledger, Sieve
+from levelport.formats.source.lumps import Contents
+from levelport.games.source.brush_entities import Body, ModelUse
+from levelport.games.source.brushes import Solids
+from levelport.games.source.texinfo import Texinfos
+from levelport.level import Collider, ColliderKind
+
+_STOPS_PLAYERS = (
+    Contents.SOLID | Contents.WINDOW | Contents.GRATE | Contents.MOVEABLE | Contents.PLAYER_CLIP | Contents.MONSTER
+)
+_FENCE = re.compile(r"(?!.*(wood|brick|concrete)).*(fence|chain_?link|grate|(?<![a-z])vent|metalvent|cage|jail).*")
+_KINDS = list(ColliderKind)
+
+
+def model_colliders(
+    solids: Solids, texinfos: Texinfos, uses: list[ModelUse], ledger: Ledger
+) -> dict[int, list[Collider]]:
+    """For each model, one collider of each kind that it has."""
+    bodies = np.zeros(max(solids.models.max(initial=0), *(use.model for use in uses), 0) + 2, np.int64)
+    for use in reversed(uses):  # of entities that share a model, the first decides
+        bodies[use.model] = use.body.value
+    body = bodies[solids.models]
+    is_liquid = solids.contents & (Contents.WATER | Contents.SLIME) != 0
+    blocks = (solids.contents & _STOPS_PLAYERS != 0) & (body != Body.TRIGGER.value) & (body != Body.NONE.value)
+    kinds = _kinds(solids, texinfos, body, is_liquid & ~blocks)
+
+    tally = ledger["brushes"]
+    sieve = Sieve(tally, len(body))
+    sieve.fail("its sides are damaged", solids.is_damaged)
+    sieve.omit("in no leaf, so the game never touches it", solids.models < 0)
+    sieve.omit("no entity uses its model", body == 0)
+    sieve.omit("its entity is not solid", (body == Body.NONE.value) & ~is_liquid)
+    notices = np.isin(
+        kinds, [_KINDS.index(kind) for kind in (ColliderKind.WATER, ColliderKind.LADDER, ColliderKind.TRIGGER)]
+    )
+    sieve.omit("not solid to players", ~blocks & ~notices)
+    sieve.omit("it encloses no volume", np.diff(solids.brushes.hulls.starts) == 0)
+    tally.converted = int(sieve.left.sum())
+
+    colliders: dict[int, list[Collider]] = {}
+    kept = np.flatnonzero(sieve.left)
+    for key, members in groups(((solids.models * len(_KINDS) + kinds) * 2 + blocks)[kept]):
+        model, kind = divmod(key // 2, len(_KINDS))
+        collider = Collider(_KINDS[kind], bool(key % 2), solids.brushes.hulls.select(kept[members]))
+        colliders.setdefault(model, []).append(collider)
+    return colliders
+
+
+def _kinds(solids: Solids, texinfos: Texinfos, body: Ints, is_water: Flags) -> Ints:
+    def has(contents: int) -> Flags:
+        return solids.contents & contents != 0
+
+    seen = solids.sides_with(~texinfos.is_tool & (texinfos.texdata >= 0))
+    fence_sides = solids.sides_with(texinfos.named(_FENCE) & ~texinfos.is_tool)
+    rules = [
+        (body == Body.TRIGGER.value, ColliderKind.TRIGGER),
+        (has(Contents.LADDER) | (body == Body.LADDER.value), ColliderKind.LADDER),
+        (is_water, ColliderKind.WATER),
+        (has(Contents.PLAYER_CLIP), ColliderKind.CLIP),
+        # The invisible tools borrow these contents to let bullets or sight through.
+        (has(Contents.WINDOW | Contents.GRATE) & (seen == 0), ColliderKind.CLIP),
+        ((solids.sides_with(texinfos.is_sky) > 0) & (seen == 0), ColliderKind.SKY),
+        (has(Contents.GRATE) | ((fence_sides == seen) & (seen > 0)), ColliderKind.FENCE),
+        (has(Contents.WINDOW), ColliderKind.GLASS),
+    ]
+    choices = [_KINDS.index(kind) for _, kind in rules]
+    return np.select([applies for applies, _ in rules], choices, _KINDS.index(ColliderKind.SOLID))

@@ -1,0 +1,96 @@
+"""Entities and the links between them."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from levelport.core.ledger import Ledger
+from levelport.core.text import numbers
+from levelport.formats.source.entities import Pairs, parse_output
+from levelport.games.source.space import FARTHEST, rotations
+from levelport.level import Entity, Link, Placement, Property, Space, Transform, Vector3
+
+Keys: TypeAlias = dict[str, str]
+"""An entity's values as the game sees them: keys in lower case, and of repeats the last."""
+
+_OTHER_SPAWNS = frozenset({"info_survivor_position", "info_coop_spawn", "info_deathmatch_spawn"})
+_NOT_SPAWNS = frozenset({"info_player_logo", "info_player_view_proxy", "info_player_ping_detector"})
+# These set their angles to zero when the game creates them (Source SDK 2013: bmodels.cpp, func_break.cpp).
+_NEVER_TURNED = frozenset({
+    "worldspawn", "func_illusionary", "func_wall", "func_wall_toggle", "func_conveyor", "func_breakable",
+    "func_breakable_surf",
+})  # fmt: skip
+
+
+def keys_of(pairs: Pairs) -> Keys:
+    return {key.lower(): value for key, value in pairs}
+
+
+def class_of(keys: Keys) -> str:
+    return keys.get("classname", "").lower()
+
+
+def number(keys: Keys, key: str, default: float = 0.0) -> float:
+    return next(iter(numbers(keys[key])), default) if key in keys else default
+
+
+def has_flag(keys: Keys, flag: int) -> bool:
+    return bool(int(number(keys, "spawnflags")) & flag)
+
+
+def vector(keys: Keys, key: str) -> Vector3:
+    x, y, z, *_ = [*numbers(keys.get(key, "")), 0.0, 0.0, 0.0]
+    return x, y, z
+
+
+def angles_of(keys: Keys) -> Vector3:
+    """`angles`, or Quake's single `angle`: a yaw, with -1 for up and -2 for down."""
+    if "angles" in keys or "angle" not in keys:
+        return vector(keys, "angles")
+    yaw = number(keys, "angle")
+    return {-1.0: (-90.0, 0.0, 0.0), -2.0: (90.0, 0.0, 0.0)}.get(yaw, (0.0, yaw, 0.0))
+
+
+def convert_entities(all_pairs: list[Pairs], all_keys: list[Keys], space: Space, ledger: Ledger) -> list[Entity]:
+    """An entity's id is its place in the lump: only some have the editor's `hammerid`, and copies repeat it."""
+    placements = [Placement(vector(keys, "origin"), angles_of(keys)) for keys in all_keys]
+    classes = [class_of(keys) for keys in all_keys]
+    angles = [_node_angles(name, placement.rotation) for name, placement in zip(classes, placements, strict=True)]
+    positions = np.array([placement.position for placement in placements]).reshape(-1, 3).clip(-FARTHEST, FARTHEST)
+    bases, origins = space.bases(rotations(np.array(angles).reshape(-1, 3))), space.points(positions)
+    ledger["entities"].read = ledger["entities"].converted = len(all_keys)
+    return [
+        Entity(
+            id=str(index),
+            class_name=keys.get("classname", ""),
+            name=keys.get("targetname", ""),
+            transform=Transform.of(bases[index], origins[index]),
+            placement=placements[index],
+            properties=tuple([Property(key, value) for key, value in pairs]),
+            is_spawn=_is_spawn(classes[index]),
+        )
+        for index, (pairs, keys) in enumerate(zip(all_pairs, all_keys, strict=True))
+    ]
+
+
+def convert_links(all_pairs: list[Pairs], ledger: Ledger) -> list[Link]:
+    links = [
+        Link(str(index), key, *output)
+        for index, pairs in enumerate(all_pairs)
+        for key, value in pairs
+        if (output := parse_output(value))
+    ]
+    ledger["links"].read = ledger["links"].converted = len(links)
+    return links
+
+
+def _is_spawn(class_name: str) -> bool:
+    return class_name in _OTHER_SPAWNS or (class_name.startswith("info_player_") and class_name not in _NOT_SPAWNS)
+
+
+def _node_angles(class_name: str, angles: Vector3) -> Vector3:
+    if class_name in _NEVER_TURNED:
+        return 0.0, 0.0, 0.0
+    if _is_spawn(class_name):
+        return 0.0, angles[1] - 90, 0.0  # upright, with the level's -Z (Source's +Y) where Source has +X
+    return angles

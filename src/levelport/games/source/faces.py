@@ -1,0 +1,86 @@
+"""Which faces are drawn, and their corners."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from levelport.core import limits
+from levelport.core.arrays import Flags, Floats, Ints, Records, ranges, starts_of, within
+from levelport.core.ledger import Ledger, Sieve
+from levelport.formats.source.bsp import Bsp
+from levelport.formats.source.lumps import Lump
+from levelport.games.source.space import FARTHEST
+from levelport.games.source.texinfo import Texinfos
+
+
+class Faces(NamedTuple):
+    """Some of a map's faces. Every reference of theirs that is not optional has been checked."""
+
+    records: Records
+    numbers: Ints
+    """Their places in the face lump."""
+    models: Ints
+    corners: Floats
+    """(corners, 3) in Source's space: face after face, clockwise from the front."""
+
+    @property
+    def counts(self) -> Ints:
+        return self.records["edge_count"].astype(np.int64)
+
+    def select(self, keep: Flags) -> "Faces":
+        return Faces(self.records[keep], self.numbers[keep], self.models[keep], self.corners[keep.repeat(self.counts)])
+
+
+def is_hdr_only(bsp: Bsp) -> bool:
+    return bsp.has(Lump.LIGHTING_HDR) and not bsp.has(Lump.LIGHTING)
+
+
+def face_records(bsp: Bsp) -> Records:
+    """In a map with only HDR light, the plain face lump is still there and its light offsets are all wrong."""
+    use_hdr = bsp.has(Lump.FACES_HDR) and (is_hdr_only(bsp) or not bsp.has(Lump.FACES))
+    return bsp.table(Lump.FACES_HDR if use_hdr else Lump.FACES)
+
+
+def drawn_faces(bsp: Bsp, texinfos: Texinfos, used_models: Ints, ledger: Ledger) -> Faces:
+    """The faces to draw, and unseen displacements, which still collide. The others are entered in the ledger."""
+    records = face_records(bsp)
+    models = _face_models(bsp, len(records))
+    rows = texinfos.rows(records["texinfo"])
+    tally = ledger["faces"]
+    sieve = Sieve(tally, len(records))
+    sieve.omit("tool surface", texinfos.is_tool[rows] & (records["dispinfo"] < 0))
+    sieve.omit("no entity uses its model", ~np.isin(models, used_models))
+    sieve.omit("fewer than three corners", records["edge_count"] < 3)
+    has_edges = within(records["first_edge"], records["edge_count"], len(bsp.table(Lump.SURFEDGES)))
+    has_plane = records["plane"] < len(bsp.table(Lump.PLANES))
+    sieve.fail("it refers to records that the map lacks", ~(has_edges & has_plane & (rows >= 0)))
+
+    left = sieve.left
+    corners = _corners(bsp, records[left])
+    faces = Faces(records[left], np.flatnonzero(left), models[left], corners)
+    is_placed = (np.abs(corners) < FARTHEST).all(axis=1)
+    if not is_placed.all():
+        whole = np.logical_and.reduceat(is_placed, starts_of(faces.counts)[:-1])
+        tally.fail("a corner is missing or out of range", int(np.count_nonzero(~whole)))
+        faces = faces.select(whole)
+    return faces
+
+
+def _face_models(bsp: Bsp, face_count: int) -> Ints:
+    models = np.full(face_count, -1)
+    for model, (first, count) in enumerate(bsp.table(Lump.MODELS)[["first_face", "face_count"]].tolist()):
+        if first >= 0 and count > 0:
+            models[first : first + count] = model
+    return models
+
+
+def _corners(bsp: Bsp, records: Records) -> Floats:
+    """A corner that cannot be found is NaN."""
+    counts = records["edge_count"].astype(np.int64)
+    limits.check(bsp.file, "the number of face corners", int(counts.sum()), limits.CORNERS)
+    surfedges = bsp.table(Lump.SURFEDGES)[ranges(records["first_edge"], counts)].astype(np.int64)
+    vertices = np.concatenate([bsp.table(Lump.VERTICES), np.full((1, 3), np.nan, np.float32)])
+    edge_ends = np.append(bsp.table(Lump.EDGES).ravel(), len(vertices))
+    # A negative surfedge runs along its edge backwards, so it starts at the edge's second end.
+    indices = edge_ends.take(np.abs(surfedges) * 2 + (surfedges < 0), mode="clip")
+    return vertices.take(indices, axis=0, mode="clip").astype(np.float64)

@@ -1,0 +1,89 @@
+"""The baked light of faces, packed into pages."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from levelport.core import limits
+from levelport.core.arrays import Floats, Ints, Records, ranges, starts_of, within
+from levelport.core.atlas import LARGEST_IMAGE, Atlas, pack_atlas
+from levelport.core.colour import pack_rgb9e5, unpack_rgb9e5
+from levelport.core.images import Image, PixelFormat
+from levelport.core.ledger import Ledger
+from levelport.core.text import counted
+from levelport.formats.source.bsp import Bsp
+from levelport.formats.source.lumps import Lump, SurfaceFlag
+from levelport.games.source.faces import is_hdr_only
+from levelport.games.source.texinfo import Texinfos
+
+_NO_STYLE = 255
+_LUXEL_BYTES = 4
+_BUMPED_BLOCKS = 4  # the flat light, then three directions
+
+
+class Lightmaps(NamedTuple):
+    atlas: Atlas
+    images: Ints
+    """For each face, its image in the atlas. Image 0 is white, for faces that take no light."""
+    sizes: Ints
+    """(images, 2)"""
+
+    def pages(self) -> list[Image]:
+        return [
+            Image(PixelFormat.RGB9E5, page.shape[1], page.shape[0], [page.astype("<u4", copy=False).data.cast("B")])
+            for page in self.atlas.pages
+        ]
+
+    def uvs(self, vertex_counts: Ints, luxels: Floats) -> Floats:
+        images = self.images.repeat(vertex_counts)
+        last = (self.sizes - 1).astype(np.float32).take(images, axis=0)
+        # Corners that the compiler added at T-junctions can lie a little outside; the border covers that much.
+        return self.atlas.uvs(images, np.clip(luxels.astype(np.float32), -0.5, last + 0.5))
+
+
+def pack_lightmaps(bsp: Bsp, faces: Records, texinfos: Texinfos, dark: set[int], ledger: Ledger) -> Lightmaps | None:
+    """The light as it is when the map starts: all styles but the `dark` ones, added up. None for an unlit map."""
+    lump = bsp.lump(Lump.LIGHTING_HDR if is_hdr_only(bsp) else Lump.LIGHTING)
+    luxels = lump.records(np.dtype("<u4"), 0, len(lump) // _LUXEL_BYTES)
+    sizes = faces["luxel_size"].astype(np.int64) + 1
+    areas, firsts = sizes[:, 0] * sizes[:, 1], faces["light_offset"].astype(np.int64) // _LUXEL_BYTES
+    wanted = (firsts >= 0) & (faces["styles"][:, 0] != _NO_STYLE)
+    lit = wanted & ((sizes > 0) & (sizes <= LARGEST_IMAGE)).all(axis=1) & within(firsts, areas, len(luxels))
+    if not lit.any():
+        return None
+    if damaged := int(np.count_nonzero(wanted & ~lit)):
+        ledger.note("bad-lightmap", f"The light of {counted(damaged, 'face')} is damaged; they are drawn fully lit.")
+    sizes, areas, firsts, faces = sizes[lit], areas[lit], firsts[lit], faces[lit]
+    limits.check(bsp.file, "the number of luxels", int(areas.sum()), limits.LUXELS)
+
+    texels = _to_rgb9e5(luxels[ranges(firsts, areas)])
+    starts = starts_of(areas)[:-1]
+    is_on = ~np.isin(faces["styles"], [*dark, _NO_STYLE])
+    is_on &= np.logical_and.accumulate(faces["styles"] != _NO_STYLE, axis=1)
+    texels[ranges(starts[~is_on[:, 0]], areas[~is_on[:, 0]])] = 0
+    strides = areas * np.where(texinfos.flags[faces["texinfo"]] & SurfaceFlag.BUMP_LIGHT, _BUMPED_BLOCKS, 1)
+    for slot in range(1, is_on.shape[1]):
+        which = is_on[:, slot] & within(firsts + slot * strides, areas, len(luxels))
+        targets = ranges(starts[which], areas[which])
+        added = _to_rgb9e5(luxels[ranges((firsts + slot * strides)[which], areas[which])])
+        texels[targets] = pack_rgb9e5(unpack_rgb9e5(texels[targets]) + unpack_rgb9e5(added))
+
+    sizes = np.concatenate([[[1, 1]], sizes])
+    atlas = pack_atlas(np.concatenate([pack_rgb9e5(np.ones((1, 3))), texels]), sizes[:, 0], sizes[:, 1])
+    return Lightmaps(atlas, np.cumsum(lit) * lit, sizes)
+
+
+def _to_rgb9e5(luxels: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Both forms share one exponent among the channels, so this only moves bits.
+
+    A byte becomes a mantissa by repeating its top bit, which is 255 to 511. The exponent's bias is 15.
+    """
+    mantissas: NDArray[np.uint32] = (luxels & 0xFF) << 1 | (luxels & 0xFF00) << 2 | (luxels & 0xFF0000) << 3
+    mantissas |= mantissas >> 8 & (1 | 1 << 9 | 1 << 18)
+    exponents = (luxels.view(np.int32) >> 24) + 15
+    texels: NDArray[np.uint32] = mantissas | exponents.astype(np.uint32) << 27
+    beyond = np.flatnonzero(exponents.view(np.uint32) > 31)
+    scales = np.exp2(exponents[beyond].clip(-64, 64) - 15, dtype=np.float32)[:, None]
+    texels[beyond] = pack_rgb9e5(unpack_rgb9e5(mantissas[beyond] | 15 << 27) * scales)
+    return texels

@@ -1,0 +1,110 @@
+"""Light entities, read the way that the light compiler reads them."""
+
+import math
+
+import numpy as np
+
+from levelport.core.text import numbers
+from levelport.games.source.entities import Keys, angles_of, class_of, has_flag, number, vector
+from levelport.games.source.space import rotations
+from levelport.level import Colour, Entity, Environment, Light, LightKind, Space, Transform
+
+_KINDS = {
+    "light": LightKind.POINT,
+    "light_spot": LightKind.SPOT,
+    "light_environment": LightKind.SUN,
+    "light_directional": LightKind.SUN,
+}
+_INITIALLY_DARK = 1
+_RATED_AT = 100.0  # units: a lamp's brightness is what it gives at this distance
+_FAINTEST = 0.02  # of full white; a lamp's range ends here
+_LONGEST_RANGE = 2048.0  # units; a lamp that does not fade would reach the whole map
+_GAMMA = 2.2
+_DAY_SKY: Colour = (0.32, 0.46, 0.68)
+
+
+def convert_lights(all_keys: list[Keys], entities: list[Entity], space: Space, *, baked: bool) -> list[Light]:
+    targets = {keys["targetname"].lower(): keys for keys in reversed(all_keys) if "targetname" in keys}
+    lights: list[Light] = []
+    for keys, entity in zip(all_keys, entities, strict=True):
+        kind = _KINDS.get(class_of(keys))
+        if kind is None or (kind is LightKind.SUN and any(light.kind is kind for light in lights)):
+            continue  # the compiler heeds only the first sun
+        colour, strength = _colour_and_strength(keys.get("_light", ""))
+        falloff, energy, reach = (0.0, strength, 0.0) if kind is LightKind.SUN else _attenuation(keys, strength)
+        inner, outer = _cone(keys) if kind is LightKind.SPOT else (0.0, 0.0)
+        aim = Transform()
+        if kind is not LightKind.POINT:
+            aim = _aim(keys, targets.get(keys.get("target", "").lower() or "\0"), entity, space)
+        lights.append(
+            Light(
+                kind,
+                colour,
+                energy * space.metres_per_unit**falloff,
+                entity.id,
+                aim,
+                falloff,
+                reach * space.metres_per_unit,
+                inner,
+                outer,
+                baked=baked,
+                enabled=not (entity.name and has_flag(keys, _INITIALLY_DARK)),
+            )
+        )
+    return lights
+
+
+def dark_styles(all_keys: list[Keys]) -> set[int]:
+    """The light styles that are off when the map starts. The compiler gives each name of a lamp a style from 32 up."""
+    lamps = (keys for keys in all_keys if class_of(keys) in _KINDS and has_flag(keys, _INITIALLY_DARK))
+    return {style for keys in lamps if (style := int(number(keys, "style"))) >= 32}
+
+
+def environment(all_keys: list[Keys], *, has_sky: bool) -> Environment:
+    world = next((keys for keys in all_keys if class_of(keys) == "worldspawn"), {})
+    sun = next((keys for keys in all_keys if class_of(keys) == "light_environment"), {})
+    (red, green, blue), strength = _colour_and_strength(sun.get("_ambient", "255 255 255 25"))
+    ambient = (red * strength, green * strength, blue * strength)
+    return Environment(_DAY_SKY if has_sky else (0.0, 0.0, 0.0), ambient, world.get("skyname", ""))
+
+
+def _colour_and_strength(value: str) -> tuple[Colour, float]:
+    """From `R G B brightness`, `R G B` or one grey value. 255 throughout lights a surface to full white."""
+    values = [min(max(item, 0.0), 1e6) for item in numbers(value)] or [0.0]
+    red, green, blue, brightness, *_ = [*(values if len(values) >= 3 else values[:1] * 3), 255.0]
+    red, green, blue = ((channel / 255) ** _GAMMA for channel in (red, green, blue))
+    peak = max(red, green, blue)
+    return ((red / peak, green / peak, blue / peak), peak * brightness / 255) if peak else ((1.0, 1.0, 1.0), 0.0)
+
+
+def _attenuation(keys: Keys, strength: float) -> tuple[float, float, float]:
+    """The power of distance by which a lamp fades, its light at one unit, and its range in units."""
+    half_at = number(keys, "_fifty_percent_distance")
+    if half_at > 0:
+        falloff, energy = 1.0, strength * min(half_at, _LONGEST_RANGE) / 2
+        limit = number(keys, "_zero_percent_distance") or 2 * half_at
+    else:
+        # Of the constant, linear and quadratic terms, the one that rules at the rated distance.
+        terms = [max(number(keys, f"_{term}_attn"), 0) for term in ("constant", "linear", "quadratic")]
+        falloff = float(max(range(3), key=lambda power: terms[power] * _RATED_AT**power))
+        energy, limit = strength * _RATED_AT**falloff, number(keys, "_distance")
+    faint_at = (energy / _FAINTEST) ** (1 / falloff) if falloff else math.inf
+    return falloff, energy, max(1.0, min(faint_at, limit if limit > 0 else math.inf, _LONGEST_RANGE))
+
+
+def _cone(keys: Keys) -> tuple[float, float]:
+    inner = min(max(number(keys, "_inner_cone"), 0) or 10, 90)
+    return inner, min(max(number(keys, "_cone"), inner), 90)
+
+
+def _aim(keys: Keys, target: Keys | None, entity: Entity, space: Space) -> Transform:
+    """Unlike every other pitch in Source, a lamp's is positive upwards, and its `pitch` key overrides its angles."""
+    pitch, yaw, _ = angles_of(keys)
+    pitch, yaw = number(keys, "pitch") or pitch, number(keys, "angle") or yaw
+    if yaw in (-1, -2) and "angle" in keys:
+        pitch, yaw = 90 if yaw == -1 else -90, 0
+    if target is not None and vector(target, "origin") != vector(keys, "origin"):
+        x, y, z = np.subtract(vector(target, "origin"), vector(keys, "origin")).tolist()
+        pitch, yaw = math.degrees(math.atan2(z, math.hypot(x, y))), math.degrees(math.atan2(y, x))
+    pointing, minus_z_forward = space.bases(rotations(np.array([[-pitch, yaw, 0.0], [0.0, -90.0, 0.0]])))
+    return Transform.of(np.array(entity.transform.basis).T @ pointing @ minus_z_forward, np.zeros(3))

@@ -1,0 +1,41 @@
+"""Source's axes, units and angles, and the body that moves in them."""
+
+import numpy as np
+
+from levelport.core.arrays import Floats
+from levelport.level import Player
+from levelport.level.space import Matrix3
+
+AXES: Matrix3 = ((1.0, 0.0, 0.0), (0.0, 0.0, 1.0), (0.0, -1.0, 0.0))
+"""Source is right-handed with +Z up, so (x, y, z) becomes (x, z, -y)."""
+
+SCALES = {"visual": 0.01905, "hull": 0.0254}  # the art has 16 units to the foot; the player has one to the inch
+
+FARTHEST = 1e6
+"""Units. The editor's grid ends at 16,384, and at 131,072 in modified engines."""
+
+
+def player(metres_per_unit: float) -> Player:
+    """Counter-Strike's player. The other games differ a little in speed and jump."""
+    units = {
+        "height": 72,
+        "radius": 16,
+        "eye_height": 64,
+        "step_height": 18,
+        "jump_height": 57,
+        "speed": 250,
+        "gravity": 800,
+    }
+    return Player(**{name: round(value * metres_per_unit, 6) for name, value in units.items()})
+
+
+def rotations(angles: Floats) -> Floats:
+    """Matrices, in Source's axes, for rows of pitch (down), yaw (left) and roll in degrees. +X is forward."""
+    radians = np.radians(angles % 360).T
+    (sp, sy, sr), (cp, cy, cr) = np.sin(radians), np.cos(radians)
+    rows = [
+        [cp * cy, sr * sp * cy - cr * sy, cr * sp * cy + sr * sy],
+        [cp * sy, sr * sp * sy + cr * cy, cr * sp * sy - sr * cy],
+        [-sp, sr * cp, cr * cp],
+    ]
+    return np.round(np.array(rows).transpose(2, 0, 1), 12) + 0.0  # quarter turns come out exact, without -0
