@@ -29,7 +29,7 @@ def test_a_name_may_carry_its_extension():
 def test_patches_of_patches():
     material = read(
         r'patch { include "Materials\Middle.vmt" replace { $a outer $b outer $absent outer } }',
-        middle='Patch { include "materials/base.vmt" insert { $b middle $c middle $d middle } }',
+        middle='Patch { include "materials/base.vmt" insert { $b middle $c middle $d middle $D again } }',
         base="Water { $a base $c base $e base }",
     )
     assert material == Vmt("water", {"$a": "outer", "$b": "outer", "$c": "middle", "$d": "middle", "$e": "base"})

@@ -110,15 +110,23 @@ def _patched(body: Block, patches: list[Block], *, base_found: bool) -> Block:
 
 
 def _merged(body: Block, changes: Block, *, add: bool) -> Block:
-    values = {key.lower(): value for key, value in reversed(body.pairs)}  # of repeated keys the first counts
-    for key, change in changes.pairs:
-        old = values.get(key.lower())
+    values = _by_key(body)
+    for key, change in _by_key(changes).items():
+        old = values.get(key)
         if old is None and not add:
             continue
         if isinstance(change, Block):
             change = _merged(old if isinstance(old, Block) else Block(), change, add=add)
-        values[key.lower()] = change
+        values[key] = change
     return Block(list(values.items())) if changes.pairs else body
+
+
+def _by_key(block: Block) -> dict[str, str | Block]:
+    """Of repeated keys, the first counts."""
+    values: dict[str, str | Block] = {}
+    for key, value in block.pairs:
+        values.setdefault(key.lower(), value)
+    return values
 
 
 def _parameters(shader: str, body: Block) -> dict[str, str]:
