@@ -66,7 +66,7 @@ def stone():
 
 
 def paving():
-    return masonry(128, 32, 32, [(172, 162, 144), (146, 143, 136)], (92, 88, 74), 2, joint=0.7)
+    return masonry(256, 64, 64, [(180, 168, 146), (154, 148, 138)], (92, 88, 74), 2)
 
 
 def brick():
@@ -133,12 +133,13 @@ def sign():
 
 
 def sky(overhead):
-    """A face of the sky's cube. The four sides are alike, and their clouds end below the top edge."""
-    size = 16 if overhead else 128
+    """A face of the sky's cube. The four sides are alike, and their clouds end before the edges."""
+    size = 16 if overhead else 256
     down, across = (np.indices((size, size)) + 0.5) * 2 / size - 1
     height = (1 if overhead else -down) / np.sqrt(1 + down**2 + across**2)
     clear = mix((200, 220, 236), (84, 140, 214), np.clip(height * 1.4, 0, 1) ** 0.7)
-    clouds = ramp(noise(size, 3, 9, 12, 4), 0.02, 0.4) * ramp(height, 0.55, 0.35)
+    band = ramp(height, 0.6, 0.4) * ramp(height, -0.02, 0.1) * ramp(np.abs(across), 1, 0.7)
+    clouds = band * ramp(noise(size, 5, 11, 12, 5), 0.04, 0.4)
     return mix(clear, (250, 250, 250), clouds)
 
 

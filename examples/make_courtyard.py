@@ -23,12 +23,12 @@ EAST, NORTH = 416, 352  # the inner faces of the walls; west and south mirror th
 WALL_TOP, CEILING = 128, 448
 FRONT = 128  # the south face of the house and of the terrace
 TERRACE_TOP = 64
-SUN_PITCH, SUN_YAW = -42, 38  # the way that the light travels
+SUN_PITCH, SUN_YAW = -40, 152  # the way that the light travels
 
 # name: (painting, units per texel, shader, further parameters)
 MATERIALS = {
     "stone": (art.stone, 0.5, "LightmappedGeneric", {"$surfaceprop": "rock"}),
-    "paving": (art.paving, 0.75, "LightmappedGeneric", {"$surfaceprop": "rock"}),
+    "paving": (art.paving, 0.375, "LightmappedGeneric", {"$surfaceprop": "rock"}),
     "trim": (art.trim, 1, "LightmappedGeneric", {"$surfaceprop": "rock"}),
     "brick": (art.brick, 0.375, "LightmappedGeneric", {"$surfaceprop": "brick"}),
     "wood": (art.wood, 0.5, "LightmappedGeneric", {"$surfaceprop": "wood"}),
@@ -82,9 +82,9 @@ def around(inner, width, bottom, top):
 def add_enclosure(b):
     yard, outer = (-EAST, -NORTH, EAST, NORTH), (-EAST - 16, -NORTH - 16, EAST + 16, NORTH + 16)
     b.box((*outer[:2], -16), (*outer[2:], 0), NODRAW)
-    b.box((-256, -NORTH, -16), (192, NORTH, 0), NODRAW, sides={"top": look("paving")})
-    b.box((-EAST, -32, -16), (-256, FRONT, 0), NODRAW, sides={"top": look("paving")})
-    b.box((192, 32, -16), (EAST, NORTH, 0), NODRAW, sides={"top": look("paving")})
+    b.box((-224, -NORTH, -16), (160, NORTH, 0), NODRAW, sides={"top": look("paving")})
+    b.box((-EAST, -32, -16), (-224, FRONT, 0), NODRAW, sides={"top": look("paving")})
+    b.box((160, 32, -16), (EAST, NORTH, 0), NODRAW, sides={"top": look("paving")})
     inwards = ("north", "south", "east", "west")
     for box, inward in zip(around(yard, 16, 0, WALL_TOP), inwards, strict=True):
         b.box(*box, NODRAW, sides={inward: look("stone", luxel=12)})
@@ -103,10 +103,10 @@ def add_lawn(b, west, south, east, north):
     def heights(flat):
         x, y = (flat[..., 0] - west) / (east - west), (flat[..., 1] - south) / (north - south)
         mound = np.sin(np.pi * x) * np.sin(np.pi * y)
-        return mound.round(6) * (26 + 12 * np.sin(flat[..., 0] / 31) * np.cos(flat[..., 1] / 43))
+        return mound.round(6) * (30 + 12 * np.sin(flat[..., 0] / 31) * np.cos(flat[..., 1] / 43))
 
     def wear(flat):
-        track = (south + north) / 2 + 40 * np.sin(flat[..., 0] / 60)
+        track = north - 110 + 40 * np.sin(flat[..., 0] / 60)
         return 255 * art.ramp(np.abs(flat[..., 1] - track), 44, 8)
 
     corners = [(west, south, 0), (west, north, 0), (east, north, 0), (east, south, 0)]
@@ -117,11 +117,11 @@ def add_lawn(b, west, south, east, north):
 
 
 def add_garden(b):
-    add_lawn(b, 192, -NORTH, EAST, 32)
-    add_lawn(b, -EAST, -NORTH, -256, -32)
-    for centre, height in [((360, -24), 200), ((368, -260), 170), ((-364, -84), 184)]:
-        turned(b, centre, [(5, 0), (5, 40)], "wood", corners=4)
-        turned(b, centre, [(14, 36), (27, 64), (21, height * 0.65), (0, height)], "leaves", corners=6)
+    add_lawn(b, 160, -NORTH, EAST, 32)
+    add_lawn(b, -EAST, -NORTH, -224, -32)
+    for centre, height in [((300, -8), 200), ((232, -290), 230), ((-262, -64), 184)]:
+        turned(b, centre, [(5, 0), (5, 48)], "wood", corners=4)
+        turned(b, centre, [(14, 44), (27, 72), (21, height * 0.65), (0, height)], "leaves", corners=6)
     pool = (-80, -112, 80, 0)
     for box in around(pool, 12, 0, 16):
         b.box(*box, **look("trim"))
@@ -134,7 +134,12 @@ def add_terrace(b):
     top = TERRACE_TOP
     b.box((-EAST, FRONT, 0), (-64, NORTH, top), sides={"top": look("paving")}, **look("stone"))
     for step in range(1, top // 8):
-        b.box((-240, FRONT - 14 * (8 - step), 0), (-144, FRONT - 14 * (7 - step), 8 * step), **look("trim"))
+        b.box(
+            (-240, FRONT - 14 * (8 - step), 0),
+            (-144, FRONT - 14 * (7 - step), 8 * step),
+            sides={"top": look("trim")},
+            **look("paving"),
+        )
     for x in (-252, -144):
         slope = [(FRONT - 108, 0), (FRONT - 108, 16), (FRONT, top + 12), (FRONT, 0)]
         b.hull([(side, y, z) for side in (x, x + 12) for y, z in slope], bevels=True, **look("stone"))
@@ -226,7 +231,7 @@ def add_house(b):
 
 def add_light(b):
     """The light entities, and lightmaps that agree with them."""
-    sun, sky, bulb = (255, 240, 214, 370), (196, 216, 255, 100), (255, 206, 140, 190)
+    sun, sky, bulb = (255, 240, 214, 410), (196, 216, 255, 100), (255, 206, 140, 190)
     b.entity("light_environment", origin=(0, 0, 320), angles=(0, SUN_YAW, 0), pitch=SUN_PITCH, _light=sun, _ambient=sky)
     hanging, spot = (224, 240, 108), (12, 232, 116)
     b.entity("light", origin=hanging, targetname="room_lamp", _light=bulb)
@@ -275,7 +280,7 @@ def add_art(b):
 
 def build():
     b = MapBuilder(carve=True, message="Courtyard", skyname="courtyard")
-    b.entity("info_player_start", origin=(-72, -288, 1), angles=(0, 82, 0))
+    b.entity("info_player_start", origin=(-56, -280, 1), angles=(0, 84, 0))
     for add in (add_enclosure, add_garden, add_terrace, add_lookout, add_house, add_light, add_art):
         add(b)
     return b.build(version=20, lzma=True)  # compressed as Team Fortress 2 maps are
