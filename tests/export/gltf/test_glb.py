@@ -183,6 +183,12 @@ def test_the_lightmap_times_its_scale_is_the_light(light, kept):
     assert np.array_equal(glb.array(uvs), mesh.lightmap_uvs)
 
 
+@pytest.mark.parametrize("material", [Material("sign", unlit=True), Material("stain", blend=Blend.MULTIPLY)])
+def test_an_unlit_material_takes_no_lightmap(material):
+    glb = Glb(encode_glb(one_mesh_level(quad_mesh(lightmap=0), material, lightmaps=[lightmap_page()])))
+    assert (glb["materials"][0]["extensions"], glb["images"]) == ({"KHR_materials_unlit": {}}, [])
+
+
 @pytest.mark.parametrize("falloff", [0, 1, 2])
 def test_a_lamp_is_as_bright_as_the_original_at_a_quarter_of_its_range(falloff):
     lamp = Light(LightKind.POINT, (2.0, 1.0, 0.0), 6.0, falloff=falloff, range=12.0)

@@ -15,18 +15,26 @@ _LINEAR, _LINEAR_MIPMAP_LINEAR = 9729, 9987
 _WRAP = {False: 10497, True: 33071}  # by whether the axis is clamped
 
 
+def _is_unlit(material: Material) -> bool:
+    """What multiplies only darkens the light that is behind it."""
+    return material.unlit or material.blend is Blend.MULTIPLY
+
+
 class Materials:
     def __init__(self, file: Container, level: Level) -> None:
         self._file = file
         self._level = level
-        self.index = cache(self._write_material)
+        self._material = cache(self._write_material)
         self._texture = cache(self._write_texture)
         self._blended_texture = cache(self._write_blended_texture)
         self._lightmap = cache(self._write_lightmap)
         self._sampler = cache(self._write_sampler)
 
+    def index(self, material: int, page: int | None) -> int:
+        """glTF keeps the lightmap in the material, so a lit material is written once for each page that it is on."""
+        return self._material(material, None if _is_unlit(self._level.materials[material]) else page)
+
     def _write_material(self, index: int, page: int | None) -> int:
-        """glTF keeps the lightmap in the material, so a material is written once for each page that it is on."""
         material = self._level.materials[index]
         extras: Json = {"name": material.name, "blend": material.blend, "found": material.found}
         surface = self._base_colour(material) | {"metallicFactor": 0, "roughnessFactor": 1}
@@ -37,7 +45,7 @@ class Materials:
             item["alphaMode"] = "BLEND"
         if material.two_sided:
             item["doubleSided"] = True
-        if material.unlit or material.blend is Blend.MULTIPLY:
+        if _is_unlit(material):
             self._file.extend(item, "KHR_materials_unlit", {})
         if material.second_texture is not None:
             extras["second_image"] = self._texture(material.second_texture)
