@@ -38,7 +38,8 @@ def for_each_map(
 
 def only_map(path: PathLike, name: str | None) -> MapFile:
     """The one map at `path`. Other files that cannot be read matter only when there is none."""
-    first, names, error = None, [], None
+    first, error = None, None
+    names: list[str] = []
     for found in _maps(path, name):
         if isinstance(found, LevelportError):
             error = error or found

@@ -44,7 +44,7 @@ class LoadOptions:
 
 
 class Game(Protocol):
-    """Another package adds one through the entry point group `levelport.games`. A module with these functions will do."""
+    """Other packages add one through the entry point group `levelport.games`. A module can serve as one."""
 
     def recognises(self, name: str, data: Bytes) -> bool:
         """Whether the file is this engine's, or a relative that it will refuse by name. Must be quick."""

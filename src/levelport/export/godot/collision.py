@@ -33,7 +33,7 @@ class CollisionScenes:
         self._options = options
         hulls = [collider.hulls for collider in colliders if collider.hulls]
         self._hull_starts = starts_of(np.array([len(collider.hulls or ()) for collider in colliders], np.int64))
-        self._centres, self._hull_shapes = _hull_shapes(hulls) if hulls else (np.zeros((0, 3)), [])
+        self._centres, self._hull_shapes = _hull_shapes(hulls)
 
     def encode(self, numbers: Sequence[int]) -> bytes:
         scene = binary.BinaryScene()
@@ -70,6 +70,8 @@ class CollisionScenes:
 
 
 def _hull_shapes(parts: list[Hulls]) -> tuple[Floats, list[_Shape]]:
+    if not parts:
+        return np.zeros((0, 3)), []
     points = np.concatenate([hulls.points for hulls in parts])
     counts = np.concatenate([np.diff(hulls.starts) for hulls in parts])
     starts = starts_of(counts)

@@ -55,7 +55,7 @@ class Bsp:
         self.file = file
         self.whole = Span(file, "the file", data)
         header = Span(file, "the header", data[:HEADER_BYTES])
-        if header.take(0, 4) != b"VBSP":
+        if bytes(header.take(0, 4)) != b"VBSP":
             raise header.error(0, "a Source map begins with VBSP")
         if len(header) < HEADER_BYTES:
             raise header.error(len(header), f"the file is cut off inside its {HEADER_BYTES}-byte header")

@@ -55,7 +55,7 @@ def model_colliders(
 
 def _kinds(solids: Solids, texinfos: Texinfos, body: Ints, is_water: Flags) -> Ints:
     def has(contents: int) -> Flags:
-        return solids.contents & contents != 0
+        return np.asarray(solids.contents & contents, bool)
 
     seen = solids.sides_with(~texinfos.is_tool & (texinfos.texdata >= 0))
     fence_sides = solids.sides_with(texinfos.named(_FENCE) & ~texinfos.is_tool)

@@ -42,7 +42,7 @@ def draw(
     is_terrain = faces.records["dispinfo"] >= 0
     flat, terrain = faces.select(~is_terrain), _sound_terrain(bsp, faces.select(is_terrain), ledger)
     grids = displacements.displacement_shapes(bsp, terrain, texinfos)
-    shapes = Shapes(*map(np.concatenate, zip(polygon_shapes(bsp, flat, texinfos), grids, strict=True)))
+    shapes = polygon_shapes(bsp, flat, texinfos).followed_by(grids)
     records, models = np.concatenate([flat.records, terrain.records]), np.concatenate([flat.models, terrain.models])
 
     lightmaps = pack_lightmaps(bsp, records, texinfos, dark_styles, ledger)
@@ -112,4 +112,4 @@ def _patches(shapes: Shapes, materials: Ints, lightmaps: Lightmaps | None, space
 
 def _triangle_corners(shapes: Shapes, which: Flags) -> Floats:
     corners = shapes.triangles + starts_of(shapes.vertex_counts)[:-1].repeat(shapes.triangle_counts)[:, None]
-    return shapes.positions[corners[which.repeat(shapes.triangle_counts)]]
+    return np.asarray(shapes.positions[corners[which.repeat(shapes.triangle_counts)]])

@@ -83,4 +83,4 @@ def _corners(bsp: Bsp, records: Records) -> Floats:
     edge_ends = np.append(bsp.table(Lump.EDGES).ravel(), len(vertices))
     # A negative surfedge runs along its edge backwards, so it starts at the edge's second end.
     indices = edge_ends.take(np.abs(surfedges) * 2 + (surfedges < 0), mode="clip")
-    return vertices.take(indices, axis=0, mode="clip").astype(np.float64)
+    return np.asarray(vertices.take(indices, axis=0, mode="clip"), np.float64)

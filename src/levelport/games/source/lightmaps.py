@@ -79,11 +79,11 @@ def _to_rgb9e5(luxels: NDArray[np.uint32]) -> NDArray[np.uint32]:
 
     A byte becomes a mantissa by repeating its top bit, which is 255 to 511. The exponent's bias is 15.
     """
-    mantissas: NDArray[np.uint32] = (luxels & 0xFF) << 1 | (luxels & 0xFF00) << 2 | (luxels & 0xFF0000) << 3
+    mantissas = np.asarray((luxels & 0xFF) << 1 | (luxels & 0xFF00) << 2 | (luxels & 0xFF0000) << 3, np.uint32)
     mantissas |= mantissas >> 8 & (1 | 1 << 9 | 1 << 18)
     exponents = (luxels.view(np.int32) >> 24) + 15
-    texels: NDArray[np.uint32] = mantissas | exponents.astype(np.uint32) << 27
+    texels = np.asarray(mantissas | exponents.view(np.uint32) << 27, np.uint32)
     beyond = np.flatnonzero(exponents.view(np.uint32) > 31)
     scales = np.exp2(exponents[beyond].clip(-64, 64) - 15, dtype=np.float32)[:, None]
-    texels[beyond] = pack_rgb9e5(unpack_rgb9e5(mantissas[beyond] | 15 << 27) * scales)
+    texels[beyond] = pack_rgb9e5(unpack_rgb9e5(mantissas[beyond] | np.uint32(15 << 27)) * scales)
     return texels

@@ -30,6 +30,9 @@ class Shapes(NamedTuple):
     blends: Floats
     """(vertices,): 0 to 255, towards the second texture."""
 
+    def followed_by(self, other: "Shapes") -> "Shapes":
+        return Shapes._make(np.concatenate(pair) for pair in zip(self, other, strict=True))
+
 
 def polygon_shapes(bsp: Bsp, faces: Faces, texinfos: Texinfos) -> Shapes:
     counts = faces.counts

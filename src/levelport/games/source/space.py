@@ -38,4 +38,5 @@ def rotations(angles: Floats) -> Floats:
         [cp * sy, sr * sp * sy + cr * cy, cr * sp * sy - sr * cy],
         [-sp, sr * cp, cr * cp],
     ]
-    return np.round(np.array(rows).transpose(2, 0, 1), 12) + 0.0  # quarter turns come out exact, without -0
+    matrices: Floats = np.round(np.array(rows).transpose(2, 0, 1), 12) + 0.0  # quarter turns are exact, without -0
+    return matrices
