@@ -10,7 +10,7 @@ from levelport.core.arrays import Floats, Ints, Records, ranges, starts_of, with
 from levelport.core.errors import FormatError
 from levelport.formats.unreal import light_maps
 from levelport.formats.unreal.light_maps import LightMapTexture, Section
-from levelport.formats.unreal.model_layouts import ModelLayout, layouts_for
+from levelport.formats.unreal.model_layouts import LEAF, ModelLayout, layouts_for
 from levelport.formats.unreal.native import BOX, I32, VECTOR, NativeReader
 from levelport.formats.unreal.package import Package
 from levelport.formats.unreal.tables import Export
@@ -88,17 +88,13 @@ def read_model(package: Package, export: Export) -> Model:
     for layout in layouts_for(package):
         if model := reader.attempt(_read_whole, layout):
             return model
-    return _read_plausible_head(package, export)
+    return read_model_head(package, export)
 
 
 def read_model_head(package: Package, export: Export) -> Model:
     """A model up to `polys`, without the cost of its light maps. It is enough for a brush or a volume."""
-    return _read_plausible_head(package, export)
-
-
-def _read_plausible_head(package: Package, export: Export) -> Model:
-    """The wrong layout of nodes can end on a reference that looks right, so the polygons have to hold up too."""
-    readable, faults = [], []
+    readable: list[Model] = []
+    faults: list[FormatError] = []
     for layout in layouts_for(package):
         try:
             model = NativeReader(package, export, "Model").run(partial(_read_head, layout=layout))
@@ -115,13 +111,14 @@ def _read_plausible_head(package: Package, export: Export) -> Model:
 
 
 def _is_plausible(model: Model) -> bool:
-    nodes = model.nodes
-    return bool(len(model.surfs) and 0 <= nodes["surf"].min() <= nodes["surf"].max() < len(model.surfs))
+    """The wrong layout of nodes can end on a reference that looks right; its nodes' surfs do not."""
+    surfs = model.nodes["surf"]
+    return bool(0 <= surfs.min() <= surfs.max() < len(model.surfs))
 
 
 def _read_whole(reader: NativeReader, layout: ModelLayout) -> Model:
     head = _read_head(reader, layout)
-    return structs.replace(head, tail=_read_tail(reader, layout), unread=0)
+    return structs.replace(head, tail=_read_tail(reader), unread=0)
 
 
 def _read_head(reader: NativeReader, layout: ModelLayout) -> Model:
@@ -139,11 +136,11 @@ def _read_head(reader: NativeReader, layout: ModelLayout) -> Model:
     return Model(bounds, vectors, points, nodes, surfs, verts, zones, polys, None, reader.remaining)
 
 
-def _read_tail(reader: NativeReader, layout: ModelLayout) -> ModelTail:
+def _read_tail(reader: NativeReader) -> ModelTail:
     is_ue1 = reader.package.dialect.engine == 1
     ue1_maps = reader.table(light_maps.UE1_LIGHT_MAP, None if is_ue1 else 0)
     bits = reader.take(reader.index() if is_ue1 else 0)
-    bounds, hulls, leaves = reader.array(BOX), reader.array(I32), reader.table(layout.leaf)
+    bounds, hulls, leaves = reader.array(BOX), reader.array(I32), reader.table(LEAF)
     lights = reader.indices(reader.index())
     outside, linked = map(bool, reader.unpack("<ii"))
     if is_ue1:

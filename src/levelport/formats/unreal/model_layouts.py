@@ -10,7 +10,7 @@ from levelport.formats.unreal.package import Package
 _Field = tuple[Any, ...]
 
 _MASK_64: _Field = ("<u8",)  # one bit for each zone
-_MASK_256: _Field = ([("size", "<i4"), ("bits", "u1", 32)],)
+_MASK_256: _Field = ([("size", "<i4"), ("bits", "u1", 32)],)  # Postal 2's nodes and zones, but not its leaves
 
 _SPHERE: _Field = ("sphere", "<f4", 4)  # centre and radius
 _SECOND_SPHERE: _Field = ("second_sphere", "<f4", 4)
@@ -50,9 +50,7 @@ def _zone(mask: _Field, *rest: _Field) -> RecordLayout:
     )
 
 
-def _leaf(mask: _Field) -> RecordLayout:
-    return RecordLayout(("zone", INDEX), ("permeating", INDEX), ("volumetric", INDEX), ("visible_zones", *mask))
-
+LEAF = RecordLayout(("zone", INDEX), ("permeating", INDEX), ("volumetric", INDEX), ("visible_zones", "<u8"))
 
 _SURF_HEAD: tuple[_Field, ...] = (
     ("material", INDEX),
@@ -73,15 +71,14 @@ class ModelLayout(Struct, frozen=True, eq=False):
     node: RecordLayout
     surf: RecordLayout
     zone: RecordLayout
-    leaf: RecordLayout
 
 
-_UE1 = ModelLayout(_node(_MASK_64, (), ()), _UE1_SURF, _zone(_MASK_64), _leaf(_MASK_64))
+_UE1 = ModelLayout(_node(_MASK_64, (), ()), _UE1_SURF, _zone(_MASK_64))
 _UE2_ZONE = _zone(_MASK_64, _RENDER_TIME)
-_TWO_SPHERES = ModelLayout(_node(_MASK_64, (_SPHERE, _SECOND_SPHERE), _RENDERING), _UE2_SURF, _UE2_ZONE, _UE1.leaf)
-_ONE_SPHERE = ModelLayout(_node(_MASK_64, (_SPHERE,), _RENDERING), _UE2_SURF, _UE2_ZONE, _UE1.leaf)
+_TWO_SPHERES = ModelLayout(_node(_MASK_64, (_SPHERE, _SECOND_SPHERE), _RENDERING), _UE2_SURF, _UE2_ZONE)
+_ONE_SPHERE = ModelLayout(_node(_MASK_64, (_SPHERE,), _RENDERING), _UE2_SURF, _UE2_ZONE)
 _POSTAL_2 = ModelLayout(
-    _node(_MASK_256, (_SPHERE, _SECOND_SPHERE), _RENDERING), _UE2_SURF, _zone(_MASK_256, _RENDER_TIME), _leaf(_MASK_256)
+    _node(_MASK_256, (_SPHERE, _SECOND_SPHERE), _RENDERING), _UE2_SURF, _zone(_MASK_256, _RENDER_TIME)
 )
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from levelport.core import limits
 from levelport.core.binary import Span
 from levelport.core.errors import FormatError
 from levelport.core.files import Bytes
@@ -17,6 +18,7 @@ from levelport.formats.unreal.tags import Tag, TagError, TagReader
 from levelport.formats.unreal.values import Object, Reference
 
 _DEEPEST_PATH = 32  # a function's parameter in a state of a class is five deep
+_LONGEST_PATH = 1024  # characters; a row of a dozen bytes can repeat the longest names
 _MOST_OVERLAP = 4  # times the file's size; without a bound, a small file could hold any amount of work
 
 _mask_and_action = struct.Struct("<QI").unpack_from
@@ -174,6 +176,7 @@ class Package:
                 names.append(outermost.name)
             package = names.pop() if outermost.number < 0 else ""
             path = ".".join(reversed(names))
+            limits.check(self.file, "the length of an object's path", len(path), _LONGEST_PATH)
         reference = self._references[number] = Reference(entry.class_name, package, path, number)
         return reference
 

@@ -1,6 +1,7 @@
 """`StaticMesh`, and `StaticMeshInstance`, which holds the light that is baked into one placed mesh."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
 import numpy as np
 from msgspec import Struct
@@ -11,7 +12,7 @@ from levelport.formats.unreal.compact import INDEX, RecordLayout
 from levelport.formats.unreal.native import BOX, COLOUR, F32, U16, NativeReader
 from levelport.formats.unreal.package import Package
 from levelport.formats.unreal.tables import Export
-from levelport.formats.unreal.values import Object, Reference, StructValue
+from levelport.formats.unreal.values import Kind, Object, Property, Reference, StructValue
 
 _SECTION = np.dtype(
     [
@@ -34,6 +35,7 @@ _KDOP_TRIANGLE = np.dtype([("a", "<u2"), ("b", "<u2"), ("c", "<u2"), ("section",
 _KDOP_NODE = np.dtype("V32")
 
 _FIRST_WITH_FLOATS = 10  # the mesh's own version
+_UNLISTED_MATERIAL = StructValue("", (Property("EnableCollision", Kind.BOOL, True),))
 
 
 class MeshSection(Struct, frozen=True, eq=False):
@@ -61,7 +63,7 @@ class StaticMesh(Struct, frozen=True, eq=False):
     positions: Floats
     normals: Floats
     uvs: tuple[Floats, ...]
-    """(vertices, 2) for each channel, in repeats of the texture."""
+    """(vertices, 2) for each channel, in repeats of the texture. There can be none."""
     colours: Pixels | None
     """(vertices, 4), as stored."""
     alphas: Pixels | None
@@ -77,7 +79,10 @@ class StaticMesh(Struct, frozen=True, eq=False):
 
 class StaticMeshInstance(Struct, frozen=True, eq=False):
     colours: Pixels
-    """(vertices, 4), as stored. They are stale when the mesh has changed since, so compare the lengths."""
+    """(vertices, 4): red, green, blue, alpha, as the hues of the lights that reach real meshes show.
+
+    They are stale when the mesh has changed since, so compare the lengths.
+    """
     lights: tuple[int, ...] | None
     """The numbers of the light actors that reach the mesh; None when they were not asked for."""
     unread: int
@@ -96,12 +101,10 @@ def _read(reader: NativeReader) -> StaticMesh:
     section_table = reader.array(_SECTION)
     reader.take(BOX.itemsize)
     vertices, colours, alphas = _stream(reader, _VERTEX), _stream(reader, COLOUR), _stream(reader, COLOUR)
-    uvs = tuple(_stream(reader, _UV, after=8) for _ in range(reader.count(9)))
+    channels = [_stream(reader, _UV, after=8) for _ in range(reader.count(9))]
     indices = _stream(reader, U16)
     if len(indices) and indices.max() >= len(vertices):
         raise reader.error(f"a triangle has vertex {indices.max()}, and there are {len(vertices)}")
-    if any(len(channel) != len(vertices) for channel in uvs):
-        raise reader.error(f"the texture coordinates are not those of {len(vertices)} vertices")
     sections = _sections(reader, section_table, indices, reader.package.object(reader.export))
     _stream(reader, U16)  # the wireframe
     collision_model = reader.reference()
@@ -110,7 +113,7 @@ def _read(reader: NativeReader) -> StaticMesh:
         bounds=bounds,
         positions=vertices["position"],
         normals=vertices["normal"],
-        uvs=uvs,
+        uvs=tuple(takewhile(lambda channel: len(channel) == len(vertices), channels)),
         colours=colours if len(colours) == len(vertices) else None,
         alphas=alphas if len(alphas) == len(vertices) else None,
         sections=sections,
@@ -141,7 +144,7 @@ def _sections(reader: NativeReader, table: Records, indices: Ints, properties: O
     materials, sections = properties.elements("Materials"), []
     for number, (first, count) in enumerate(zip(firsts.tolist(), corners.tolist(), strict=True)):
         entry = materials.get(number)
-        entry = entry if isinstance(entry, StructValue) else StructValue("", ())
+        entry = entry if isinstance(entry, StructValue) else _UNLISTED_MATERIAL
         triangles = indices[first : first + count].reshape(-1, 3)
         sections.append(MeshSection(triangles, entry.reference("Material"), entry.flag("EnableCollision")))
     return tuple(sections)

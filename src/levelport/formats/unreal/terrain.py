@@ -26,7 +26,7 @@ class Terrain(Struct, frozen=True, eq=False):
     face_normals: Floats | None
     """(height, width, 2, 3): of the two triangles of the quad that begins at each vertex."""
     colours: Pixels | None
-    """(height, width, 4): baked light, as stored."""
+    """(height, width, 4): baked light, as stored; red comes first in the like colours of meshes."""
     to_world: Floats
     """(4, 3): an origin and three axes."""
     to_height_map: Floats
