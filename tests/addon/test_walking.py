@@ -92,6 +92,17 @@ def ditch(lane):
     lane.prism([(2, 3), (0, -1), (2, -1)])
 
 
+def narrowing_gap(degrees):
+    def build(lane):
+        lane.floor()
+        lane.block(-2, 30, 5, left=-3, right=-RADIUS - 0.01)
+        spread = math.tan(math.radians(degrees))
+        plan = [(RADIUS + 3 * spread, 0), (RADIUS - 3 * spread, -6), (9, -6), (9, 0)]
+        lane.scene.hull([(lane.x + x, y, z) for x, z in plan for y in (0, 5)])
+
+    return build
+
+
 def other_layers(lane):
     lane.floor()
     lane.block(2, 3, 3, layer=2)
@@ -124,6 +135,10 @@ LANES = {
     "cliff": (cliff, {}),
     "ditch": (ditch, {**STILL, "wants_jump": True}),
     "layers": (other_layers, {}),
+    **{
+        f"gap {degrees} {jumping}": (narrowing_gap(degrees), {"wants_jump": jumping, "turn_at": 90})
+        for degrees, jumping in itertools.product((2, 7, 20), (False, True))
+    },
 }
 
 WALK = """
@@ -147,6 +162,8 @@ for lane in lanes:
     for tick in {ticks}:
         if tick == plan.get("stand_at", -1):
             walker.wants_crouch = false
+        if tick == plan.get("turn_at", -1):
+            walker.wish = -walker.wish
         walker.advance(1.0 / 60)
         await ticks(1)
         var at = walker.position - origin
@@ -237,6 +254,12 @@ def test_falls_with_the_levels_gravity(paths):
 def test_can_jump_when_wedged_between_steep_slopes(paths):
     heights = [tick["y"] for tick in paths["ditch"]]
     assert max(heights) - min(heights) > 0.7
+
+
+def test_gets_back_out_of_a_narrowing_gap(paths):
+    for lane in (name for name in LANES if name.startswith("gap")):
+        assert 2.5 < max(tick["far"] for tick in paths[lane]) < 3.4, lane  # it is as wide as the body at 3 m
+        assert paths[lane][-1]["far"] < 1, lane
 
 
 def test_flies_through_a_wall(paths):

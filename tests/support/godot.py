@@ -11,6 +11,9 @@ import levelport
 from levelport.launch.messages import errors_and_warnings
 from levelport.launch.process import run
 
+# Jolt says this when unpaced ticks outrun its worker threads on a busy machine. It waits, and goes on.
+_BUSY_MACHINE = "Jolt Physics job system exceeded the maximum number of jobs"
+
 _SCRIPT = """\
 extends SceneTree
 
@@ -70,7 +73,7 @@ def run_snippet(godot, project, snippet, *, arguments=(), allow_warnings=False, 
         errors, warnings = errors_and_warnings(ended.output)
         assert ended.status == 0, f"Godot's exit status is {ended.status}:\n{ended.output}"
         assert not errors, ended.output
-        assert allow_warnings or not warnings, ended.output
+        assert allow_warnings or all(warning.startswith(_BUSY_MACHINE) for warning in warnings), ended.output
         return json.loads(result.read_text(encoding="utf-8"))
 
 

@@ -4,6 +4,8 @@ extends AnimatableBody3D
 
 ## Metres kept between the box and what it touches, so that it passes the seams between neighbouring brushes.
 const SKIN := 0.003
+## Metres by which the box may reach into a wall and still count as beside it.
+const TOUCH := 0.0002
 const MOST_SLIDES := 5
 
 var height: float:
@@ -75,7 +77,7 @@ func slide(from: Vector3, motion: Vector3, level: bool) -> Trace:
 func fits(at: Vector3, tall: float) -> bool:
 	var probe := BoxShape3D.new()
 	probe.margin = _box.margin
-	probe.size = Vector3(_box.size.x, tall, _box.size.z) - Vector3.ONE * 2.0 * SKIN
+	probe.size = Vector3(_box.size.x, tall, _box.size.z) - 2.0 * Vector3(TOUCH, SKIN, TOUCH)
 	var query := PhysicsShapeQueryParameters3D.new()
 	query.shape = probe
 	query.transform.origin = at + Vector3.UP * tall / 2.0

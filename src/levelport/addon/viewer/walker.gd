@@ -9,6 +9,7 @@ const STEEPEST_FLOOR := 0.7
 const STEP_SLACK := 0.008
 ## Metres. Jolt rounds the edges of brushes by up to 4 cm, which makes the very edge of a stair a steep slope.
 const ROUNDED_EDGE := 0.04
+const MOST_PUSHES := 3
 const CROUCHED_HEIGHT := 0.5
 const CROUCHED_SPEED := 0.4
 const SPRINT_SPEED := 1.7
@@ -79,10 +80,31 @@ func advance(delta: float) -> void:
 	if grounded and wants_jump:
 		velocity.y = sqrt(2.0 * build.gravity * build.jump_height)
 		grounded = false
+	var before := position
+	var sideways := Vector3(velocity.x, 0.0, velocity.z) * delta
 	if grounded:
-		_walk(velocity * delta)
+		_walk(sideways)
 	else:
 		_fall(delta)
+	_stay_outside(before)
+	# While the body touches two walls at once, the physics engine may refuse even a move away from them.
+	var refused := (position - before).dot(sideways) < 0.1 * sideways.length_squared()
+	if refused and sideways.length() > SKIN and fits(position + sideways, height):
+		position += sideways
+		velocity = Vector3(sideways.x / delta, velocity.y, sideways.z / delta)
+
+
+## Both physics engines let a grazing move enter a wall a little. Mostly the body can be pushed out again. In a gap
+## that narrows it cannot, and would stick for good, so there the move is taken back.
+func _stay_outside(before: Vector3) -> void:
+	for _push: int in MOST_PUSHES:
+		if fits(position, height):
+			return
+		position = trace(position, Vector3.ZERO).end
+	if not fits(position, height) and fits(before, height):
+		position = before
+		velocity = Vector3.ZERO
+		grounded = true
 
 
 ## In the air the head stays and the feet move, so crouching in a jump reaches higher ledges.
