@@ -44,24 +44,25 @@ def write_files(files: Mapping[Path, Bytes]) -> None:
     the others belongs last. If any step fails, or the user interrupts it, the earlier state is put back.
     """
     made_folders: list[Path] = []
-    staged: list[tuple[Path, Path]] = []
+    staged: list[tuple[str, Path]] = []
     placed: list[tuple[Path, Bytes | None]] = []
+    folders = [os.path.dirname(path) for path in files]  # as text: pathlib would take longer than the writing
     try:
-        for folder in dict.fromkeys(path.parent for path in files):
-            _make_folder(folder, made_folders)
+        for folder in dict.fromkeys(folders):
+            _make_folder(Path(folder), made_folders)
         suffix = f".{os.getpid()}-{os.urandom(3).hex()}.tmp"
-        for path, data in files.items():
-            draft = path.with_name(f".{len(staged)}{suffix}")  # short: Windows paths end at 260 characters
+        for folder, (path, data) in zip(folders, files.items(), strict=True):
+            draft = os.path.join(folder, f".{len(staged)}{suffix}")  # short: Windows paths end at 260 characters
             staged.append((draft, path))
-            with explaining("write it", path):
-                draft.write_bytes(data)
+            with explaining("write it", path), open(draft, "wb") as stream:
+                stream.write(data)
         for draft, path in staged:
             with explaining("write it", path):
-                earlier = path.read_bytes() if path.exists() else None
-                draft.replace(path)
+                earlier = path.read_bytes() if os.access(path, os.F_OK) else None
+                os.replace(draft, path)
             placed.append((path, earlier))
     except BaseException:
-        _undo(made_folders, staged, placed)
+        _undo(made_folders, [(Path(draft), path) for draft, path in staged], placed)
         raise
 
 

@@ -20,9 +20,16 @@ _BOX_TOLERANCE = 1e-6  # of the box's size
 
 class _Shape(NamedTuple):
     kind: str
-    properties: dict[str, bytes]
+    property: str
+    value: bytes
     centre: bytes
     """Shapes are centred on their nodes: far from its own origin, Jolt rejects a hull."""
+
+
+class _Body(NamedTuple):
+    kind: str
+    blocks: bool
+    shapes: tuple[_Shape, ...]
 
 
 class CollisionScenes:
@@ -31,30 +38,20 @@ class CollisionScenes:
     def __init__(self, colliders: Sequence[Collider], options: GodotOptions) -> None:
         self._colliders = colliders
         self._options = options
+        self._encoded: dict[tuple[_Body, ...], bytes] = {}
         hulls = [collider.hulls for collider in colliders if collider.hulls]
         self._hull_starts = starts_of(np.array([len(collider.hulls or ()) for collider in colliders], np.int64))
         self._centres, self._hull_shapes = _hull_shapes(hulls)
 
     def encode(self, numbers: Sequence[int]) -> bytes:
-        scene = binary.BinaryScene()
-        root = scene.node("Node3D", "Collision", -1, {})
-        bodies = 0
-        for number in numbers:
-            collider = self._colliders[number]
-            kind, properties = self._body(collider)
-            for shapes in self._shapes_by_body(number):
-                body = scene.node(kind, f"{collider.kind.value.title()}{bodies}", root, properties)
-                bodies += 1
-                for count, shape in enumerate(shapes):
-                    placed = {"position": shape.centre, "shape": scene.internal(shape.kind, shape.properties)}
-                    scene.node("CollisionShape3D", f"Shape{count}", body, placed)
-        return scene.encode_scene()
-
-    def _body(self, collider: Collider) -> tuple[str, dict[str, bytes]]:
-        kind = collider.kind.value
-        layers = self._options.mask(kind, BLOCKING) if collider.blocks else self._options.mask(kind)
-        properties = {"collision_layer": binary.integer(layers), "metadata/levelport_kind": binary.string(kind)}
-        return "StaticBody3D" if collider.blocks else "Area3D", properties
+        bodies = tuple(
+            _Body(self._colliders[number].kind.value, self._colliders[number].blocks, tuple(shapes))
+            for number in numbers
+            for shapes in self._shapes_by_body(number)
+        )
+        if bodies not in self._encoded:  # a floor of tiles is hundreds of entities with one shape
+            self._encoded[bodies] = _encode(bodies, self._options)
+        return self._encoded[bodies]
 
     def _shapes_by_body(self, number: int) -> Iterator[list[_Shape]]:
         first, end = self._hull_starts[number : number + 2].tolist()
@@ -67,6 +64,19 @@ class CollisionScenes:
         if triangles is not None:
             for group in neighbourhoods(triangles[:, 0], _TRIANGLES_PER_SHAPE):
                 yield [_triangle_shape(triangles[group])]
+
+
+def _encode(bodies: Sequence[_Body], options: GodotOptions) -> bytes:
+    scene = binary.BinaryScene()
+    root = scene.node("Node3D", "Collision", -1, {})
+    for number, (kind, blocks, shapes) in enumerate(bodies):
+        layers = options.mask(kind, BLOCKING) if blocks else options.mask(kind)
+        properties = {"collision_layer": binary.integer(layers), "metadata/levelport_kind": binary.string(kind)}
+        body = scene.node("StaticBody3D" if blocks else "Area3D", f"{kind.title()}{number}", root, properties)
+        for count, shape in enumerate(shapes):
+            placed = {"position": shape.centre, "shape": scene.internal(shape.kind, {shape.property: shape.value})}
+            scene.node("CollisionShape3D", f"Shape{count}", body, placed)
+    return scene.encode_scene()
 
 
 def _hull_shapes(parts: list[Hulls]) -> tuple[Floats, list[_Shape]]:
@@ -87,14 +97,14 @@ def _hull_shapes(parts: list[Hulls]) -> tuple[Floats, list[_Shape]]:
     for hull, (first, end) in enumerate(pairwise((starts * 12).tolist())):
         own = slice(hull * 12, hull * 12 + 12)
         if is_box[hull]:
-            kind, properties = "BoxShape3D", {"size": binary.vector3(size_bytes[own])}
+            shape = "BoxShape3D", "size", binary.vector3(size_bytes[own])
         else:
-            kind, properties = "ConvexPolygonShape3D", {"points": binary.vector3_array(point_bytes[first:end])}
-        shapes.append(_Shape(kind, properties, binary.vector3(centre_bytes[own])))
+            shape = "ConvexPolygonShape3D", "points", binary.vector3_array(point_bytes[first:end])
+        shapes.append(_Shape(*shape, binary.vector3(centre_bytes[own])))
     return centres, shapes
 
 
 def _triangle_shape(triangles: Floats) -> _Shape:
     """Not moved to its middle: that would round the vertices that it shares with its neighbours differently."""
     clockwise = triangles[:, ::-1].astype("<f4").tobytes()
-    return _Shape("ConcavePolygonShape3D", {"data": binary.vector3_array(clockwise)}, binary.vector3(bytes(12)))
+    return _Shape("ConcavePolygonShape3D", "data", binary.vector3_array(clockwise), binary.vector3(bytes(12)))

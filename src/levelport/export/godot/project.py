@@ -57,8 +57,10 @@ def _missing_library_files(project: Path, library: Library) -> dict[Path, bytes]
     """A file of that name has that content, unless someone edited it or it was cut short."""
     files = {}
     is_new = not (project / library.folder).exists()
+    shelves = {shelf: project / shelf for shelf in {name.rpartition("/")[0] for name in library.files}}
     for name, data in library.files.items():
-        path = project / name
+        shelf, _, file_name = name.rpartition("/")
+        path = shelves[shelf] / file_name
         size = 0 if is_new else _size(path)
         if not size or (size != len(data) and not name.endswith(_EDITABLE)):
             files[path] = data

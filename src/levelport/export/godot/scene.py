@@ -104,8 +104,7 @@ def _metadata(entity: Entity, links: list[Link]) -> dict[str, Any]:
     metadata: dict[str, Any] = {"metadata/levelport_id": entity.id, "metadata/levelport_class": entity.class_name}
     if entity.name:
         metadata["metadata/levelport_name"] = entity.name
-    pairs = ", ".join([f"[{text.quoted(item.name)}, {text.literal(item.value)}]" for item in entity.properties])
-    metadata["metadata/levelport_properties"] = text.Code(f"[{pairs}]")
+    metadata["metadata/levelport_properties"] = text.pairs(entity.properties)
     if links:
         fields = [name for name in Link.__struct_fields__ if name != "source"]
         metadata["metadata/levelport_links"] = [{name: getattr(link, name) for name in fields} for link in links]

@@ -1,13 +1,13 @@
 """Godot's text resources (`.tscn`, `.tres`). Whatever a map says goes through `literal`, and so stays data."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import msgspec
 
 from levelport.core.colour import linear_to_srgb
-from levelport.level import Colour, Transform
+from levelport.level import Colour, Property, Transform
 
 
 class Code(str):
@@ -39,6 +39,15 @@ def literal(value: Any) -> str:
     if value is None:
         return "null"
     return literal(msgspec.to_builtins(value, builtin_types=(bytes,), enc_hook=lambda array: array.tolist()))
+
+
+def pairs(properties: Sequence[Property]) -> Code:
+    """`[[name, value], ...]`. Nearly every entity of Source is plain text, which is joined without a look at each."""
+    if properties and all(type(item.value) is str for item in properties):
+        plain = '"], ["'.join([f'{item.name}", "{item.value}' for item in properties])
+        if plain.count('"') == 4 * len(properties) - 2 and "\\" not in plain and "\0" not in plain:
+            return Code(f'[["{plain}"]]')
+    return Code(f"[{', '.join([f'[{quoted(item.name)}, {literal(item.value)}]' for item in properties])}]")
 
 
 def _real(value: float) -> str:
