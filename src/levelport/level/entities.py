@@ -9,10 +9,17 @@ from levelport.level.space import IDENTITY, Colour, Transform, Vector3
 
 
 class Property(Struct, frozen=True):
-    """One stored value. Source keeps no types, so all of its values are text."""
+    """One stored value: None, a bool, number, text or bytes, or a list or dict of those.
+
+    Source keeps no types, so all of its values are text.
+    """
 
     name: str
     value: Any
+    type: str = ""
+    """What the engine calls the value's type, such as `byte`, `name`, `Vector` or `ELightType`."""
+    index: int = 0
+    """In a fixed array, whose elements are stored one by one."""
 
 
 class Placement(Struct, frozen=True):
@@ -35,11 +42,14 @@ class Entity(Struct, frozen=True):
     """Every one, in file order, repeats too."""
     is_spawn: bool = False
     """A player start. Its transform stands on the floor and looks along -Z."""
+    editor_only: bool = False
+    """A CSG brush or an editor's camera: it has no place in a running game, and gets no node."""
 
     def get(self, name: str, default: Any = None) -> Any:
         """The last value of a property, whatever the case of its name."""
         name = name.lower()
-        return next((item.value for item in reversed(self.properties) if item.name.lower() == name), default)
+        stored = (item for item in reversed(self.properties) if item.name.lower() == name and not item.index)
+        return next((item.value for item in stored), default)
 
 
 class Link(Struct, frozen=True):

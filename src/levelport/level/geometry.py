@@ -79,7 +79,7 @@ class Collider(Struct, frozen=True, eq=False):
     """(triangles, 3, 3), counter-clockwise from the open side."""
 
 
-class Instance(Struct, frozen=True):
+class Instance(Struct, frozen=True, eq=False):
     """A mesh and its colliders, put in place. Many instances can share them."""
 
     name: str
@@ -90,11 +90,17 @@ class Instance(Struct, frozen=True):
     entity: str | None = None
     """The id of the entity that it moves with; None for the fixed world."""
     transform: Transform = IDENTITY
-    """Relative to the entity."""
+    """Relative to the entity. Unlike an entity's, it can scale and mirror; a mirrored mesh keeps its front outside."""
     visible: bool = True
     """When the level starts."""
     collides: bool = True
     """When the level starts."""
+    materials: tuple[int, ...] = ()
+    """One for each surface, in place of the mesh's own; or none."""
+    vertex_light: Pixels | None = None
+    """(vertices, 4): baked light, in place of lamps. A byte `b` of the first three is `(b / 127.5) ** 2.2`, linear."""
+    in_sky: bool = False
+    """It is part of the scenery that `Level.sky` shows, and is not seen in its own place."""
 
 
 class Brushes(Struct, frozen=True, eq=False):

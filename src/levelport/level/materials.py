@@ -1,11 +1,12 @@
 """What surfaces look like."""
 
 from enum import StrEnum
+from typing import TypeAlias
 
 from msgspec import Struct
 
 from levelport.core.images import Image
-from levelport.level.space import Colour
+from levelport.level.space import Colour, Vector2, Vector3
 
 
 class Texture(Struct, frozen=True):
@@ -25,6 +26,25 @@ class Blend(StrEnum):
     MULTIPLY = "multiply"
 
 
+UvTransform: TypeAlias = tuple[Vector3, Vector3]
+"""Two rows: the new coordinates are `rows @ (u, v, 1)`."""
+
+SAME_UVS: UvTransform = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0))
+
+
+class Layer(Struct, frozen=True):
+    """A coat over a material, as terrain has them. Each is painted over those before it."""
+
+    name: str
+    colour: Colour = (1.0, 1.0, 1.0)
+    """Multiplies the texture, or stands alone."""
+    texture: int | None = None
+    uv_transform: UvTransform = SAME_UVS
+    """From the mesh's coordinates to the texture's."""
+    coverage: int | None = None
+    """A texture whose alpha, at the mesh's own coordinates, says how much of this layer shows. None is all of it."""
+
+
 class Material(Struct, frozen=True):
     name: str
     colour: Colour = (1.0, 1.0, 1.0)
@@ -41,3 +61,19 @@ class Material(Struct, frozen=True):
     """Shows its own colour, whatever the light."""
     found: bool = True
     """False when the game's material or its texture was missing, and this stands in for it."""
+    uv_transform: UvTransform = SAME_UVS
+    """From the mesh's coordinates to those of all the material's textures but its layers'."""
+    uv_speed: Vector2 = (0.0, 0.0)
+    """Repeats per second, added after `uv_transform`."""
+    opacity_texture: int | None = None
+    """Its alpha is used in place of that of `texture`."""
+    glow: Colour = (0.0, 0.0, 0.0)
+    """Added after lighting. It multiplies `glow_texture`, or stands alone."""
+    glow_texture: int | None = None
+    glow_mask: int | None = None
+    """A texture whose alpha says where the surface glows, and is not lit. Without one the glow is added everywhere."""
+    normal_texture: int | None = None
+    """Red points along +u and green along +v, which is down the image, as in Direct3D."""
+    layers: tuple[Layer, ...] = ()
+    shows_sky: bool = False
+    """The surface hides what is behind it, and shows the level's sky or background."""

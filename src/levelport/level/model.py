@@ -4,10 +4,13 @@ from msgspec import Struct, field
 
 from levelport.core.images import Image
 from levelport.core.ledger import Ledger
+from levelport.level.effects import Emitter, Sound, Speaker
 from levelport.level.entities import Entity, Light, Link
+from levelport.level.gameplay import Mover, Navigation, Pickup, Volume
 from levelport.level.geometry import Brushes, Collider, Instance, Mesh
 from levelport.level.materials import Material, Texture
-from levelport.level.space import Colour, Space
+from levelport.level.space import Space
+from levelport.level.surroundings import Environment, Sky, Zones
 
 
 class Provenance(Struct, frozen=True):
@@ -31,14 +34,6 @@ class Player(Struct, frozen=True):
     gravity: float = 15.0
 
 
-class Environment(Struct, frozen=True):
-    background: Colour = (0.0, 0.0, 0.0)
-    """Seen wherever nothing is drawn."""
-    ambient: Colour = (0.0, 0.0, 0.0)
-    """Lights whatever has no lightmap."""
-    sky_name: str = ""
-
-
 class Level(Struct, eq=False):
     """One level, in metres with +Y up, whichever engine it came from."""
 
@@ -59,3 +54,12 @@ class Level(Struct, eq=False):
     lightmaps: list[Image] = []
     """Pages of linear light, which multiplies a surface's colour."""
     ledger: Ledger = field(default_factory=Ledger)
+    sky: Sky | None = None
+    zones: Zones | None = None
+    sounds: list[Sound] = []
+    speakers: list[Speaker] = []
+    emitters: list[Emitter] = []
+    movers: list[Mover] = []
+    volumes: list[Volume] = []
+    pickups: list[Pickup] = []
+    navigation: Navigation | None = None
