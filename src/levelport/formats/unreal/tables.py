@@ -8,6 +8,9 @@ from levelport.core.binary import Span
 from levelport.formats.unreal.compact import MALFORMED, read_index, read_string
 from levelport.formats.unreal.summary import Summary, Table
 
+PUBLIC = 0x00000004
+"""In `Export.flags`. Other packages may refer to the object."""
+
 HAS_STATE_FRAME = 0x02000000
 """In `Export.flags`. Actors have it."""
 

@@ -1,0 +1,127 @@
+"""A level's actors, each with all that the editor copies along with it. Packages and T3D text give the same records."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from levelport.core.errors import FormatError
+from levelport.formats.unreal.level import read_level
+from levelport.formats.unreal.model import read_model_head
+from levelport.formats.unreal.package import Package
+from levelport.formats.unreal.polys import Polys, read_polys
+from levelport.formats.unreal.tables import HAS_STATE_FRAME, PUBLIC, Export
+from levelport.formats.unreal.values import Array, Object, Reference, StructValue, Value
+
+if TYPE_CHECKING:
+    from levelport.formats.unreal.schema import Schema
+
+_LEVEL_PARTS = frozenset({"level", "levelsummary", "model", "reachspec", "staticmeshinstance", "convexvolume"})
+_MOST_SUB_OBJECTS = 4096  # of one actor; the longest scripted sequences have a few hundred actions
+
+
+class Actor(Struct, frozen=True, eq=False):
+    object: Object
+    polys: Polys | None = None
+    """Of the model that the property `Brush` names: a brush's, a volume's or a UE1 mover's."""
+    sub_objects: tuple[Object, ...] = ()
+    """What the editor inlines: emitters, scripted actions, Karma parameters, and what those inline in turn.
+
+    The properties refer to them by their `identity`.
+    """
+
+
+class ActorList(Struct, frozen=True, eq=False):
+    engine: int
+    """The generation of the Unreal Engine."""
+    actors: tuple[Actor, ...]
+    """In the level's order, which is CSG order, with the editor's cameras."""
+    unreadable: tuple[tuple[Reference, str], ...] = ()
+    """The actors, brush models and sub-objects that are missing here, each with the cause."""
+
+
+def read_actors(package: Package, schema: "Schema", *, polys: bool = True) -> ActorList:
+    """The actors of a map. An object that cannot be read costs that object alone."""
+    reader = _Reader(package, schema)
+    actors = []
+    for export in dict.fromkeys(read_level(package).actors):
+        if (actor := reader.object(export)) is not None:
+            actors.append(Actor(actor, reader.polys(actor) if polys else None, reader.sub_objects(actor)))
+    return ActorList(package.dialect.engine, tuple(actors), tuple(reader.unreadable.values()))
+
+
+def references_in(value: Value) -> Iterator[Reference]:
+    """The references in a value, through its structs and arrays."""
+    if isinstance(value, Reference):
+        yield value
+    elif isinstance(value, StructValue):
+        for member in value.properties:
+            yield from references_in(member.value)
+    elif isinstance(value, Array):
+        for item in value.items:
+            yield from references_in(item)
+
+
+class _Reader:
+    def __init__(self, package: Package, schema: "Schema") -> None:
+        self._package = package
+        self._schema = schema
+        self._polys: dict[int, Polys | None] = {}
+        self.unreadable: dict[int, tuple[Reference, str]] = {}
+        self._candidates = {
+            export.number
+            for export in package.exports
+            if not export.flags & HAS_STATE_FRAME and export.class_name.lower() not in _LEVEL_PARTS
+        }
+
+    def object(self, export: Export) -> Object | None:
+        try:
+            return self._package.object(export)
+        except FormatError as fault:
+            self._fail(export, fault)
+            return None
+
+    def polys(self, actor: Object) -> Polys | None:
+        model = self._package.resolve(actor.reference("Brush"))
+        if model is None:
+            return None
+        if model.number not in self._polys:
+            self._polys[model.number] = None
+            try:
+                if export := self._package.resolve(read_model_head(self._package, model).polys):
+                    self._polys[model.number] = read_polys(self._package, export)
+            except FormatError as fault:
+                self._fail(model, fault)
+        return self._polys[model.number]
+
+    def sub_objects(self, actor: Object) -> tuple[Object, ...]:
+        owners, seen = [actor], set()
+        for owner in owners:  # grows as it is walked
+            for export in self._inlined_by(owner):
+                if export.number not in seen and len(seen) < _MOST_SUB_OBJECTS:
+                    seen.add(export.number)
+                    if (found := self.object(export)) is not None:
+                        owners.append(found)
+        return tuple(owners[1:])
+
+    def _inlined_by(self, owner: Object) -> Iterator[Export]:
+        for item in owner.properties:
+            value = item.value
+            for target in value.items if type(value) is Array else (value,):
+                if type(target) is Reference and target.number in self._candidates:
+                    export = self._package.exports[target.number - 1]
+                    if self._is_inlined(owner, item.name, export):
+                        yield export
+
+    def _is_inlined(self, owner: Object, name: str, target: Export) -> bool:
+        """The editor inlines what a variable declared `export` holds. Without the declaration, the target must tell."""
+        if field := self._schema.field(owner.class_name, name):
+            return "export" in field.modifiers
+        return not target.flags & PUBLIC
+
+    def _fail(self, export: Export, fault: FormatError) -> None:
+        try:
+            identity = self._package.identity(export)
+        except FormatError:
+            identity = Reference(export.class_name, "", export.name, export.number)
+        self.unreadable[export.number] = identity, str(fault)
