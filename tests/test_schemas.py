@@ -1,13 +1,16 @@
 import json
+import re
 import runpy
 
 import jsonschema
 import pytest
 
+import levelport
+from levelport.cli.documents import info_line
 from levelport.export.json_level import encode_level
 from levelport.export.report import encode_report
 from support.judges import REPOSITORY
-from support.levels import awkward_level, bare_level, sample_level
+from support.levels import awkward_level, bare_level, outdoor_level, sample_level
 
 ENCODERS = [encode_level, encode_report]
 
@@ -24,7 +27,7 @@ def test_the_published_schemas_are_current():
 
 
 @pytest.mark.parametrize("encode", ENCODERS)
-@pytest.mark.parametrize("build", [bare_level, sample_level, awkward_level])
+@pytest.mark.parametrize("build", [bare_level, sample_level, outdoor_level, awkward_level])
 def test_real_output_fits_its_schema(encode, build):
     validate(json.loads(encode(build())))
 
@@ -34,3 +37,20 @@ def test_real_output_fits_its_schema(encode, build):
 def test_a_schema_refuses_what_does_not_fit(encode, change):
     with pytest.raises(jsonschema.ValidationError):
         validate(json.loads(encode(sample_level())) | change)
+
+
+def test_every_format_in_the_source_has_a_schema_and_is_in_the_manual():
+    source = "".join(path.read_text(encoding="utf-8") for path in (REPOSITORY / "src").rglob("*.py"))
+    names = re.findall(r'DocumentFormat(?:\[\w+\])?\(\s*"([^"]+)"', source)
+    assert len(names) == len(set(names)) == len(re.findall(r"= DocumentFormat\b", source)) > 2
+    published = {path.name.removesuffix(".schema.json") for path in (REPOSITORY / "schemas").iterdir()}
+    assert published == {*names, "levelport-info"}
+    manual = (REPOSITORY / "docs" / "documents.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"schemas/([\w-]+)\.schema\.json", manual)) == published
+
+
+def test_a_line_of_info_fits_its_schema():
+    line = json.loads(info_line(*levelport.info(REPOSITORY / "examples" / "courtyard.bsp")))
+    validate(line)
+    with pytest.raises(jsonschema.ValidationError):
+        validate(line | {"format_version": 2})

@@ -8,13 +8,25 @@ from msgspec import Struct
 from levelport import level as model
 from levelport.core.images import Image, PixelFormat
 from levelport.core.ledger import Ledger, Note, Tally
-from levelport.export import json_level, report
-from levelport.export.json_level import LEVEL, encode_level
-from support.levels import AWKWARD_TEXT, awkward_level, bare_level, sample_level
+from levelport.export import report
+from levelport.export.json_level import (
+    LEVEL,
+    effects,
+    encode_level,
+    entities,
+    gameplay,
+    geometry,
+    materials,
+    surroundings,
+    values,
+)
+from support.levels import AWKWARD_TEXT, awkward_level, bare_level, outdoor_level, sample_level
 
+MODULES = (effects, entities, gameplay, geometry, materials, surroundings, values)
+BY_NAME = {name: value for module in MODULES for name, value in vars(module).items()}
 RECORDS = {
-    model.Level: json_level.LevelDocument,
-    Ledger: json_level.LevelDocument,
+    model.Level: LEVEL.body,
+    Ledger: LEVEL.body,
     model.Provenance: report.ProvenanceRecord,
     Tally: report.TallyRecord,
     Note: report.NoteRecord,
@@ -25,6 +37,10 @@ SUMMARISED = {
     model.Hulls: {"points", "starts"},
     model.Surface: {"first_vertex", "first_triangle"},
     model.Mesh: {"positions", "normals", "uvs", "triangles", "lightmap_uvs", "colours"},
+    model.Instance: {"vertex_light"},
+    model.Sound: {"data"},
+    model.Zones: {"planes", "children"},
+    model.Navigation: {"travel", "lengths", "clearances"},
     model.Collider: {"hulls", "triangles"},
     model.Brushes: {
         *("hulls", "subtracts", "entities"),
@@ -50,7 +66,7 @@ def test_the_document_has_every_field_of_the_model():
     assert {model.Surface, model.Property, Image, Tally} <= reached.keys()
     lacking = []
     for kind, fields in reached.items():
-        record = RECORDS.get(kind) or getattr(json_level, f"{kind.__name__}Record", Struct)
+        record = RECORDS.get(kind) or BY_NAME.get(f"{kind.__name__}Record", Struct)
         lacking += [
             f"{kind.__name__}.{name}" for name in fields - {*record.__struct_fields__, *SUMMARISED.get(kind, ())}
         ]
@@ -60,10 +76,12 @@ def test_the_document_has_every_field_of_the_model():
 @pytest.mark.parametrize(
     ("record", "field", "choices"),
     [
-        (json_level.LightRecord, "kind", model.LightKind),
-        (json_level.ColliderRecord, "kind", model.ColliderKind),
-        (json_level.MaterialRecord, "blend", model.Blend),
-        (json_level.ImageRecord, "format", PixelFormat),
+        (entities.LightRecord, "kind", model.LightKind),
+        (geometry.ColliderRecord, "kind", model.ColliderKind),
+        (materials.MaterialRecord, "blend", model.Blend),
+        (materials.ImageRecord, "format", PixelFormat),
+        (gameplay.VolumeRecord, "kind", model.VolumeKind),
+        (gameplay.PickupRecord, "kind", model.PickupKind),
     ],
 )
 def test_the_document_has_every_choice_of_the_model(record, field, choices):
@@ -116,7 +134,7 @@ def test_bulk_data_appears_as_counts_and_bounds(document):
         (model.Blend.ADD, "add"),
         ((1, ("a", float("inf"))), [1, ["a", {"$float": "inf"}]]),
         ({3: b"", "$bytes": "mine"}, {"3": {"$bytes": ""}, "$$bytes": "mine"}),
-        (model.Property("X", float("nan")), {"name": "X", "value": {"$float": "nan"}}),
+        (model.Property("X", float("nan")), {"name": "X", "value": {"$float": "nan"}, "type": "", "index": 0}),
     ],
 )
 def test_a_property_keeps_its_value(value, written):
@@ -125,7 +143,7 @@ def test_a_property_keeps_its_value(value, written):
     assert (found, type(found)) == (written, type(written))
 
 
-@pytest.mark.parametrize("build", [bare_level, sample_level, awkward_level])
+@pytest.mark.parametrize("build", [bare_level, sample_level, outdoor_level, awkward_level])
 def test_a_document_reads_back_whole(build):
     encoded = encode_level(build())
     assert json.loads(LEVEL.encode(LEVEL.decode(encoded, "level.json"))) == json.loads(encoded)
@@ -135,3 +153,27 @@ def test_numbers_that_are_not_finite_are_null_and_outside_the_bounds():
     document = json.loads(encode_level(awkward_level()))
     assert document["environment"]["background"] == [None, 0, None]
     assert [mesh["bounds"] for mesh in document["meshes"]] == [{"low": [-1, 0, -1], "high": [1, 0, 1]}, None]
+
+
+def test_types_skins_and_gameplay_are_in_the_document():
+    document = json.loads(encode_level(outdoor_level()))
+    assert document["entities"][2]["properties"] == [
+        {"name": "Skins", "value": "Crates.Old", "type": "object", "index": 1},
+        {"name": "Style", "value": "STY_Masked", "type": "ERenderStyle"},
+    ]
+    assert [item["id"] for item in document["entities"] if item["editor_only"]] == ["Brush0"]
+    looks = [(item["materials"], item["has_vertex_light"]) for item in document["instances"][1:4]]
+    assert looks == [([], False), ([2, 1], False), ([], True)]
+    assert [layer["coverage"] for layer in document["materials"][0]["layers"]] == [1, 3]
+    assert document["zones"]["zones"][1]["fog"] == {"colour": [0.5, 0.5, 0.6], "start": 10, "end": 80}
+    assert document["sounds"] == [{"name": "Ambience.Wind", "byte_count": 204}]
+    assert document["movers"][0]["keys"][1]["origin"] == [14, 3, 0]
+    way = {"source": "Pad0", "target": "Health0", "travel": ["jump", "players-only"]}
+    assert document["navigation"]["edges"] == [way | {"length": 7.1, "radius": 0.5, "height": 1.8}]
+
+
+def test_every_way_of_travel_has_its_name():
+    level = outdoor_level()
+    level.navigation.travel[0] = sum(model.Travel)
+    names = json.loads(encode_level(level))["navigation"]["edges"][0]["travel"]
+    assert names == [flag.name.lower().replace("_", "-") for flag in model.Travel]

@@ -1,5 +1,7 @@
 """Small levels built by hand, for the tests of passes and exporters."""
 
+import io
+import wave
 from itertools import product
 
 import numpy as np
@@ -12,23 +14,38 @@ from levelport.level import (
     Brushes,
     Collider,
     ColliderKind,
+    Emitter,
     Entity,
     Environment,
+    Fog,
     Hulls,
     Instance,
+    Layer,
     Level,
     Light,
     LightKind,
     Link,
     Material,
     Mesh,
+    Mover,
+    Navigation,
+    Pickup,
+    PickupKind,
     Placement,
     Property,
     Provenance,
+    Sky,
+    Sound,
     Space,
+    Speaker,
     Surface,
     Texture,
     Transform,
+    Travel,
+    Volume,
+    VolumeKind,
+    Zone,
+    Zones,
 )
 
 AWKWARD_TEXT = 'say "hi" \\ [b]%s[/b]\n\t<é中😀>'
@@ -212,6 +229,94 @@ def _sample_lights():
         Light(LightKind.SUN, (1.0, 0.9, 0.8), 0.8, transform=down, baked=True),
         Light(LightKind.POINT, (1.0, 0.0, 0.0), 1.0, transform=at(0, 2, 10), range=5.0, enabled=False),
     ]
+
+
+def image_of(*rows):
+    return Image.from_rgba(np.array(rows, np.uint8))
+
+
+def outdoor_level():
+    """What Unreal's maps hold and `sample_level` lacks. Seen from above, along z = 0:
+
+    x -4..4        terrain: red, with blue painted over its half at +X, and green over the quarter at -X, -Z
+    x 10, 14, 18   a crate of two squares; with other materials; with baked light
+    x 20..32       one square for each other kind of material, the last of which shows the sky
+    y 100          the sky's scenery
+    """
+    clear, solid = (0, 0, 0, 0), (0, 0, 0, 255)
+    tiled, fog = ((8.0, 0.0, 0.0), (0.0, 8.0, 0.0)), Fog((0.5, 0.5, 0.6), 10.0, 80.0)
+    layers = (Layer("water", (0.0, 0.0, 1.0), coverage=1), Layer("grass", texture=2, uv_transform=tiled, coverage=3))
+    light = np.repeat(np.array([(64, 64, 64, 0), (255, 128, 0, 0)], np.uint8), 4, axis=0)
+    skins = (Property("Skins", "Crates.Old", "object", 1), Property("Style", "STY_Masked", "ERenderStyle"))
+    return bare_level(
+        "outdoors",
+        environment=Environment(fog=fog),
+        entities=[
+            Entity("Zone0", "ZoneInfo"),
+            Entity("Brush0", "Brush", transform=at(0, 5, 0), editor_only=True),
+            Entity("Lift0", "Mover", transform=at(14, 0, 0), properties=skins),
+            Entity("Pad0", "JumpPad"),
+            Entity("Health0", "HealthPack"),
+            Entity("Cloud0", "StaticMeshActor", transform=at(0, 100, 0)),
+        ],
+        instances=[
+            Instance("terrain", 0),
+            Instance("crate", 1, transform=at(10, 0, 0)),
+            Instance("skinned", 1, entity="Lift0", materials=(2, 1)),
+            Instance("lit", 1, transform=at(18, 0, 0), vertex_light=light),
+            Instance("swatches", 2, transform=at(21, 0, 0)),
+            Instance("dome", 1, transform=at(0, 101, 0), in_sky=True),
+            Instance("cloud", 1, entity="Cloud0", in_sky=True),
+        ],
+        meshes=[
+            quad_mesh("terrain", size=8),
+            quad_mesh("crate", size=1, materials=(1, 1)),
+            quad_mesh("swatches", materials=(3, 4, 5, 6, 7, 8)),
+        ],
+        materials=[
+            Material("ground", texture=0, uv_transform=tiled, layers=layers),
+            Material("crate", texture=2),
+            Material("belt", texture=0, uv_transform=((0.0, 2.0, 0.5), (3.0, 1.0, 0.0)), uv_speed=(0.25, 0.0)),
+            Material("grate", texture=0, opacity_texture=1, blend=Blend.MASK),
+            Material("lava", texture=0, glow=(2.0, 1.0, 0.0), glow_texture=2),
+            Material("panel", texture=0, glow=(1.0, 1.0, 1.0), glow_texture=2, glow_mask=1),
+            Material("screen", texture=0, unlit=True, glow=(1.0, 1.0, 1.0), glow_texture=2),
+            Material("bumps", normal_texture=4),
+            Material("backdrop", shows_sky=True),
+        ],
+        textures=[
+            Texture("red", red_dxt1_image()),
+            Texture("right", image_of([clear] * 4 + [solid] * 4), True, True),
+            Texture("green", flat_image((0, 255, 0, 255))),
+            Texture("corner", image_of(*[[solid] * 4 + [clear] * 4] * 4, *[[clear] * 8] * 4), True, True),
+            Texture("tilted", flat_image((128, 200, 230, 255))),
+        ],
+        sky=Sky(at(0, 99, 0), fog=fog),
+        zones=Zones(
+            (Zone(None), Zone("Zone0", (0.1, 0.2, 0.3), fog)), np.array([(1.0, 0, 0, 5)]), np.array([(-1, -2)])
+        ),
+        sounds=[Sound("Ambience.Wind", silent_wav())],
+        speakers=[Speaker("Zone0", "Ambience.Wind", 0, range=30.0), Speaker("Lift0", "Machines.Hum")],
+        emitters=[Emitter("Pad0", "sparks", 4, 20, (1.0, 2.0), (0.1, 0.2), colours=((0.0, (1.0, 1.0, 1.0, 0.5)),))],
+        movers=[Mover("Lift0", (at(14, 0, 0), at(14, 3, 0)), behaviour="StandOpenTimed")],
+        volumes=[Volume("Pad0", VolumeKind.PUSH, ("Health0",), (0.0, 9.0, 0.0))],
+        pickups=[Pickup("Health0", PickupKind.HEALTH, "HealthPack")],
+        navigation=Navigation(
+            ("Pad0", "Health0"),
+            edges=np.array([(0, 1)]),
+            travel=np.array([Travel.JUMP | Travel.PLAYERS_ONLY]),
+            lengths=np.array([7.1], np.float32),
+            clearances=np.array([(0.5, 1.8)], np.float32),
+        ),
+    )
+
+
+def silent_wav():
+    stream = io.BytesIO()
+    with wave.open(stream, "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(160))
+    return stream.getvalue()
 
 
 def awkward_level():

@@ -7,7 +7,19 @@ from scipy.spatial.transform import Rotation
 
 from levelport.core.colour import srgb_to_linear
 from levelport.export.gltf import encode_glb
-from levelport.level import Blend, Entity, Instance, Light, LightKind, Material, Mesh, Surface, Texture, Transform
+from levelport.level import (
+    Blend,
+    Entity,
+    Instance,
+    Layer,
+    Light,
+    LightKind,
+    Material,
+    Mesh,
+    Surface,
+    Texture,
+    Transform,
+)
 from support.gltf import Glb, validator_complaints
 from support.levels import (
     AWKWARD_TEXT,
@@ -16,6 +28,7 @@ from support.levels import (
     bare_level,
     flat_image,
     lightmap_page,
+    outdoor_level,
     quad_mesh,
     sample_level,
 )
@@ -50,6 +63,17 @@ def many_vertices_level(count):
     return one_mesh_level(Mesh("big", positions, positions, positions[:, :2], triangles, surfaces))
 
 
+def awkward_outdoor_level():
+    level, nan = outdoor_level(), float("nan")
+    broken = ((nan, 1e300, 0.0), (0.0, 0.0, math.inf))
+    layers = (Layer("", (nan, -1.0, 9.0), 0, broken, 1), Layer("", texture=2, uv_transform=((0.0,) * 3,) * 2))
+    level.materials = [replace(item, uv_transform=broken, glow=(nan, -1.0, math.inf)) for item in level.materials]
+    level.materials[0] = replace(level.materials[0], layers=layers)
+    level.meshes[0].uvs[:2] = (nan, 3e38), (-3e38, math.inf)
+    level.meshes[2].positions[16:18] = (3e38, 0, 0), (nan, 0, 0)
+    return level
+
+
 @pytest.fixture(scope="module")
 def glb():
     return Glb(encode_glb(sample_level()))
@@ -62,7 +86,7 @@ def test_the_validator_finds_no_error_and_no_warning(gltf_validator, tmp_path):
         textures=[Texture("odd", flat_image((1, 2, 3, 4), size=3))],
     )
     levels = [bare_level(), sample_level(), awkward_level(), transformed_level(), unlit_terrain]
-    levels += [many_vertices_level(65535), many_vertices_level(65536)]
+    levels += [outdoor_level(), awkward_outdoor_level(), many_vertices_level(65535), many_vertices_level(65536)]
     paths = [tmp_path / f"{number}.glb" for number in range(len(levels))]
     for path, level in zip(paths, levels, strict=True):
         path.write_bytes(encode_glb(level))

@@ -9,7 +9,7 @@ from levelport.export.gltf import encode_glb
 from levelport.level import Instance, Transform
 from support.godot import run_snippet, write_project
 from support.judges import REPOSITORY
-from support.levels import AWKWARD_TEXT, MIRRORED, awkward_level, bare_level, sample_level
+from support.levels import AWKWARD_TEXT, MIRRORED, awkward_level, bare_level, outdoor_level, sample_level
 
 MANUAL = (REPOSITORY / "docs" / "gltf.md").read_text(encoding="utf-8")
 LOAD = 'var path := "res://level.glb"\n' + re.search(r"```gdscript\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -103,3 +103,15 @@ def test_empty_and_damaged_levels_load_without_complaint(godot, tmp_path, build,
         return level.find_children("*", "MeshInstance3D", true, false).size()
     """
     assert ask_godot(godot, tmp_path, build(), question) == meshes
+
+
+def test_baked_vertex_light_shows_on_its_own_instance_only(godot, tmp_path):
+    question = """
+        var found := []
+        for name in ["crate#*", "lit#*"]:
+            var material: BaseMaterial3D = level.find_child(name).mesh.surface_get_material(0)
+            found.append([material.shading_mode == material.SHADING_MODE_UNSHADED, material.vertex_color_use_as_albedo])
+        level.free()
+        return found
+    """
+    assert ask_godot(godot, tmp_path, outdoor_level(), question) == [[False, False], [True, True]]

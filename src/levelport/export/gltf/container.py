@@ -74,6 +74,11 @@ class Container:
         """An accessor for finite numbers of shape (vertices, 2 to 4)."""
         return self._add_accessor(as_float32(values), _VERTEX_BUFFER, _FLOAT, f"VEC{values.shape[1]}", fields)
 
+    def add_colours(self, colours: Floats) -> int:
+        """From linear colours and alpha between 0 and 1. Bytes would show steps in the shadows."""
+        values = np.rint(colours * 0xFFFF).astype("<u2")
+        return self._add_accessor(values, _VERTEX_BUFFER, _UNSIGNED_SHORT, "VEC4", {"normalized": True})
+
     def add_positions(self, points: Floats) -> int:
         points = as_float32(points)
         return self.add_attribute(points, min=points.min(axis=0).tolist(), max=points.max(axis=0).tolist())

@@ -1,94 +1,127 @@
-"""Materials, and the textures and lightmap pages that they use. Each is written when it is first needed."""
+"""Materials. Each is written when it is first needed."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
-from levelport.core.arrays import Pixels
-from levelport.core.images import encode_png
-from levelport.core.text import safe_name
 from levelport.export.gltf.container import Container, Json, bounded
-from levelport.export.gltf.pixels import as_alpha_blend, scaled_lightmap, srgb_bytes
-from levelport.level import Blend, Level, Material, Texture
+from levelport.export.gltf.layers import Canvas, coats, paint
+from levelport.export.gltf.pixels import green_flipped, srgb_bytes
+from levelport.export.gltf.surfaces import Recipe, base_colour, emission, emits, glow_of, is_unlit
+from levelport.export.gltf.textures import Textures
+from levelport.level import Blend, Level, Material
+from levelport.level.materials import UvTransform
 
-_LINEAR, _LINEAR_MIPMAP_LINEAR = 9729, 9987
-_WRAP = {False: 10497, True: 33071}  # by whether the axis is clamped
 
-
-def _is_unlit(material: Material) -> bool:
-    """What multiplies only darkens the light that is behind it."""
-    return material.unlit or material.blend is Blend.MULTIPLY
+def takes_vertex_light(material: Material) -> bool:
+    """Baked light needs an unlit material, which has no emission. So what glows is left to the lamps."""
+    return not (is_unlit(material) or material.shows_sky or any(glow_of(material)))
 
 
 class Materials:
     def __init__(self, file: Container, level: Level) -> None:
         self._file = file
         self._level = level
+        self._textures = Textures(file, level)
         self._material = cache(self._write_material)
-        self._texture = cache(self._write_texture)
-        self._blended_texture = cache(self._write_blended_texture)
-        self._lightmap = cache(self._write_lightmap)
-        self._sampler = cache(self._write_sampler)
+        self._canvas = cache(partial(Canvas.of, level))
+        self._painting = cache(self._write_painting)
+        self._normal_mapped: set[int] = set()
 
-    def index(self, material: int, page: int | None) -> int:
-        """glTF keeps the lightmap in the material, so a lit material is written once for each page that it is on."""
-        return self._material(material, None if _is_unlit(self._level.materials[material]) else page)
+    def index(self, material: int, page: int | None = None, *, vertex_lit: bool = False) -> int:
+        """glTF keeps the lighting in the material, so a lit one is written for each page, and for vertex light."""
+        return self._material(material, None if is_unlit(self._level.materials[material]) else page, vertex_lit)
 
-    def _write_material(self, index: int, page: int | None) -> int:
+    def uv_transform(self, index: int) -> UvTransform:
+        """From a mesh's coordinates to those that the written material needs."""
         material = self._level.materials[index]
-        extras: Json = {"name": material.name, "blend": material.blend, "found": material.found}
-        surface = self._base_colour(material) | {"metallicFactor": 0, "roughnessFactor": 1}
-        item: Json = {"pbrMetallicRoughness": surface, "extras": extras}
+        return self._canvas(index).from_mesh if material.layers else material.uv_transform
+
+    def needs_tangents(self, written: int) -> bool:
+        return written in self._normal_mapped
+
+    def _write_material(self, index: int, page: int | None, vertex_lit: bool) -> int:
+        material = self._level.materials[index]
+        surface = self._base_colour(index) | {"metallicFactor": 0, "roughnessFactor": 1}
+        item: Json = {"pbrMetallicRoughness": surface, "extras": self._extras(index)}
         if material.blend is Blend.MASK:
             item |= {"alphaMode": "MASK", "alphaCutoff": bounded(material.mask_threshold, 0, 1)}
         elif material.blend is not Blend.OPAQUE:
             item["alphaMode"] = "BLEND"
         if material.two_sided:
             item["doubleSided"] = True
-        if _is_unlit(material):
+        if is_unlit(material) or vertex_lit:
             self._file.extend(item, "KHR_materials_unlit", {})
-        if material.second_texture is not None:
-            extras["second_image"] = self._texture(material.second_texture)
+        elif not material.layers:  # their coordinates are the painting's
+            self._add_glow_and_normals(item, material)
+        if vertex_lit:
+            item["extras"]["vertex_lit"] = True
         if page is not None:
-            texture, scale = self._lightmap(page)
+            texture, scale = self._textures.lightmap(page)
             self._file.extend(item, "MOZ_lightmap", {"index": texture, "texCoord": 1, "intensity": scale})
-            extras |= {"lightmap_image": texture, "lightmap_scale": scale}  # importers keep extras, not extensions
-        return self._file.add_named("materials", material.name, item)
+            item["extras"] |= {"lightmap_image": texture, "lightmap_scale": scale}  # importers keep only extras
+        written = self._file.add_named("materials", material.name, item)
+        if "normalTexture" in item:
+            self._normal_mapped.add(written)
+        return written
 
-    def _base_colour(self, material: Material) -> Json:
-        factor = tuple(bounded(value, 0, 1) for value in (*material.colour, material.opacity))
-        if material.blend in (Blend.ADD, Blend.MULTIPLY):
-            if material.texture is None:
-                return {"baseColorFactor": np.clip(as_alpha_blend(np.array(factor), material.blend), 0, 1).tolist()}
-            return {"baseColorTexture": {"index": self._blended_texture(material.texture, material.blend, factor)}}
-        if material.texture is None:
-            return {"baseColorFactor": factor}
-        return {"baseColorFactor": factor, "baseColorTexture": {"index": self._texture(material.texture)}}
+    def _extras(self, index: int) -> Json:
+        material = self._level.materials[index]
+        extras: Json = {"name": material.name, "blend": material.blend, "found": material.found}
+        if material.second_texture is not None:
+            extras["second_image"] = self._textures.plain(material.second_texture)
+        if any(material.uv_speed):
+            extras["uv_speed"] = [bounded(speed) for speed in material.uv_speed]
+        if material.layers:
+            canvas = self._canvas(index)
+            extras["layers"] = [
+                {"name": coat.name, "colour": [bounded(channel, 0, 1) for channel in coat.colour]}
+                | self._layer_image("image", coat.texture, canvas.onto(coat.uv_transform).tolist())
+                | self._layer_image("coverage", coat.coverage, canvas.onto().tolist())
+                for coat in coats(material)
+            ]
+        return extras
 
-    def _write_texture(self, index: int) -> int:
-        texture = self._level.textures[index]
-        return self._write_image(texture.name, texture.image.rgba(), self._sampler_of(texture))
+    def _layer_image(self, key: str, texture: int | None, rows: list[list[float]]) -> Json:
+        return {} if texture is None else {key: self._textures.plain(texture), f"{key}_uvs": rows}
 
-    def _write_blended_texture(self, index: int, blend: Blend, factor: tuple[float, ...]) -> int:
-        texture = self._level.textures[index]
-        pixels = srgb_bytes(as_alpha_blend(texture.image.linear() * np.array(factor, np.float32), blend))
-        return self._write_image(f"{texture.name}_{blend}", pixels, self._sampler_of(texture))
+    def _base_colour(self, index: int) -> Json:
+        material = self._level.materials[index]
+        if material.layers:
+            factor: tuple[float, ...] = (1.0, 1.0, 1.0, bounded(material.opacity, 0, 1))
+            return {"baseColorFactor": factor, "baseColorTexture": {"index": self._painting(index)}}
+        recipe, factor = base_colour(material)
+        if not recipe.textures:
+            return {"baseColorFactor": factor if recipe == Recipe() else _colour_of(recipe)}
+        purpose = material.blend if recipe.blend is not Blend.OPAQUE else "merged"
+        return {"baseColorFactor": factor, "baseColorTexture": {"index": self._texture(recipe, purpose)}}
 
-    def _write_lightmap(self, page: int) -> tuple[int, float]:
-        pixels, scale = scaled_lightmap(self._level.lightmaps[page])
-        sampler = self._sampler(_LINEAR, True, True)  # mips would mix the faces that share a page
-        return self._write_image("lightmap", pixels, sampler), scale
+    def _add_glow_and_normals(self, item: Json, material: Material) -> None:
+        if emits(material):
+            glow = glow_of(material)
+            strength = max(1.0, *glow)
+            item["emissiveFactor"] = [channel / strength for channel in glow]
+            if strength > 1:
+                self._file.extend(item, "KHR_materials_emissive_strength", {"emissiveStrength": strength})
+            if (recipe := emission(material)).textures:
+                item["emissiveTexture"] = {"index": self._texture(recipe, "glow")}
+        if material.normal_texture is not None:
+            make = partial(green_flipped, self._level.textures[material.normal_texture].image)
+            item["normalTexture"] = {"index": self._textures.derived(material.normal_texture, "normal", (), make)}
 
-    def _write_image(self, name: str, pixels: Pixels, sampler: int) -> int:
-        """An image and its texture, which have the same index. Importers make files of images, named as here."""
-        image: Json = {"mimeType": "image/png", "bufferView": self._file.add_view(encode_png(pixels))}
-        index = self._file.add("images", image)
-        image["name"] = f"{index}_{safe_name(name)}"
-        return self._file.add("textures", {"source": index, "sampler": sampler})
+    def _texture(self, recipe: Recipe, purpose: str) -> int:
+        first = recipe.textures[0]
+        if recipe == Recipe(texture=first):
+            return self._textures.plain(first)
+        return self._textures.derived(first, purpose, recipe, lambda: srgb_bytes(recipe.linear(self._level.textures)))
 
-    def _sampler_of(self, texture: Texture) -> int:
-        return self._sampler(_LINEAR_MIPMAP_LINEAR, texture.clamp_u, texture.clamp_v)
+    def _write_painting(self, index: int) -> int:
+        material = self._level.materials[index]
+        pixels = paint(material, self._canvas(index), self._level.textures)
+        return self._textures.add_clamped(f"painted_{material.name}", pixels)
 
-    def _write_sampler(self, minify: int, clamp_u: bool, clamp_v: bool) -> int:
-        sampler = {"magFilter": _LINEAR, "minFilter": minify, "wrapS": _WRAP[clamp_u], "wrapT": _WRAP[clamp_v]}
-        return self._file.add("samplers", sampler)
+
+def _colour_of(recipe: Recipe) -> list[float]:
+    """Of one without textures."""
+    colour: list[float] = np.clip(recipe.linear([])[0, 0], 0, 1).tolist()
+    return colour

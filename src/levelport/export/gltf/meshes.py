@@ -1,33 +1,83 @@
 """Drawn meshes: one primitive for each surface."""
 
+from functools import cache
+from typing import NamedTuple
+
 import numpy as np
 
-from levelport.core.arrays import Floats, normalised
+from levelport.core.arrays import Floats, Ints, Pixels, normalised
 from levelport.export.gltf.container import Container, Json, as_float32
-from levelport.export.gltf.materials import Materials
-from levelport.level import Level, Mesh, Surface
+from levelport.export.gltf.materials import Materials, takes_vertex_light
+from levelport.export.gltf.vertices import light_colours, tangents, transformed_uvs
+from levelport.level import Level, Surface
+from levelport.level.materials import UvTransform
+
+
+class _Shape(NamedTuple):
+    """A surface's usable triangles, and the accessors that all of its variants share."""
+
+    positions: Floats
+    normals: Floats
+    triangles: Ints
+    attributes: dict[str, int]
+    indices: int
 
 
 class Meshes:
-    """Writes each mesh once, however many instances use it."""
+    """glTF keeps materials and vertex colours in the mesh, so an instance with its own needs a variant of it.
 
-    def __init__(self, file: Container, level: Level) -> None:
+    Each variant is written once, and shares every accessor that it can with the others.
+    """
+
+    def __init__(self, file: Container, level: Level, materials: Materials) -> None:
         self._file = file
         self._level = level
-        self._materials = Materials(file, level)
-        self._written: dict[int, int | None] = {}
+        self._materials = materials
+        self._variants: dict[tuple[int, tuple[int, ...], bytes | None], int | None] = {}
+        self._shape = cache(self._write_shape)
+        self._uvs = cache(self._write_uvs)
+        self._lightmap_uvs = cache(self._write_lightmap_uvs)
+        self._shares = cache(self._write_shares)
+        self._tangents = cache(self._write_tangents)
 
-    def index(self, index: int) -> int | None:
+    def index(self, number: int, materials: tuple[int, ...] = (), light: Pixels | None = None) -> int | None:
         """Where a mesh of the level is in the file; None when it has nothing to draw."""
-        if index not in self._written:
-            mesh = self._level.meshes[index]
-            drawn = [primitive for surface in mesh.surfaces if (primitive := self._primitive(mesh, surface))]
-            self._written[index] = self._file.add_named("meshes", mesh.name, {"primitives": drawn}) if drawn else None
-        return self._written[index]
+        mesh = self._level.meshes[number]
+        materials = materials or tuple(surface.material for surface in mesh.surfaces)
+        if not any(takes_vertex_light(self._level.materials[material]) for material in materials):
+            light = None
+        key = number, materials, None if light is None else light.tobytes()
+        if key not in self._variants:
+            parts = zip(mesh.surfaces, materials, strict=True)
+            drawn = [item for surface, material in parts if (item := self._primitive(number, surface, material, light))]
+            self._variants[key] = self._file.add_named("meshes", mesh.name, {"primitives": drawn}) if drawn else None
+        return self._variants[key]
 
-    def _primitive(self, mesh: Mesh, surface: Surface) -> Json | None:
-        vertices = slice(surface.first_vertex, surface.first_vertex + surface.vertex_count)
-        positions = as_float32(mesh.positions[vertices])
+    def _primitive(self, number: int, surface: Surface, index: int, light: Pixels | None) -> Json | None:
+        mesh, material = self._level.meshes[number], self._level.materials[index]
+        if material.shows_sky or (shape := self._shape(number, surface)) is None:
+            return None
+        page = None if mesh.lightmap_uvs is None else surface.lightmap
+        if page is not None or not takes_vertex_light(material):
+            light = None
+        written = self._materials.index(index, page, vertex_lit=light is not None)
+        transform = self._materials.uv_transform(index)
+        attributes = shape.attributes | {"TEXCOORD_0": self._uvs(number, surface, transform)}
+        # Viewers multiply vertex colours into a surface, and Godot drops custom attributes. All keep a third UV set.
+        is_mixed = mesh.colours is not None and material.second_texture is not None
+        if is_mixed or page is not None:
+            attributes["TEXCOORD_1"] = self._lightmap_uvs(number, surface)
+        if is_mixed:
+            attributes["TEXCOORD_2"] = self._shares(number, surface)
+        if light is not None:
+            attributes["COLOR_0"] = self._file.add_colours(light_colours(light[_vertices(surface)]))
+        if self._materials.needs_tangents(written):
+            attributes["TANGENT"] = self._tangents(number, surface, transform)
+        return {"attributes": attributes, "indices": shape.indices, "material": written}
+
+    def _write_shape(self, number: int, surface: Surface) -> _Shape | None:
+        mesh = self._level.meshes[number]
+        positions = as_float32(mesh.positions[_vertices(surface)])
         triangles = mesh.triangles[surface.first_triangle :][: surface.triangle_count] - surface.first_vertex
         finite = np.asarray(np.isfinite(positions).all(axis=1))
         if not finite.all():
@@ -35,29 +85,30 @@ class Meshes:
             positions = np.where(finite[:, None], positions, positions[finite.argmax()])
         if not len(triangles):
             return None
-        page = None if mesh.lightmap_uvs is None else surface.lightmap
-        attributes = {
-            "POSITION": self._file.add_positions(positions),
-            "NORMAL": self._file.add_attribute(normalised(mesh.normals[vertices].astype(np.float64))),
-        }
-        for number, uvs in enumerate(self._uv_sets(mesh, surface, vertices)):
-            uvs = np.nan_to_num(as_float32(uvs), posinf=0, neginf=0)
-            attributes[f"TEXCOORD_{number}"] = self._file.add_attribute(uvs)
-        return {
-            "attributes": attributes,
-            "indices": self._file.add_indices(triangles, len(positions)),
-            "material": self._materials.index(surface.material, page),
-        }
+        normals = as_float32(normalised(mesh.normals[_vertices(surface)].astype(np.float64)))
+        attributes = {"POSITION": self._file.add_positions(positions), "NORMAL": self._file.add_attribute(normals)}
+        return _Shape(positions, normals, triangles, attributes, self._file.add_indices(triangles, len(positions)))
 
-    def _uv_sets(self, mesh: Mesh, surface: Surface, vertices: slice) -> list[Floats]:
-        """The texture's, the lightmap's, and the share of the second texture.
+    def _write_uvs(self, number: int, surface: Surface, transform: UvTransform) -> int:
+        return self._file.add_attribute(transformed_uvs(self._level.meshes[number].uvs[_vertices(surface)], transform))
 
-        Viewers multiply vertex colours into a surface, and Godot drops custom attributes. All keep a third UV set.
-        """
-        uvs = mesh.uvs[vertices]
-        lightmap_uvs = np.zeros_like(uvs) if mesh.lightmap_uvs is None else mesh.lightmap_uvs[vertices]
-        if mesh.colours is not None and self._level.materials[surface.material].second_texture is not None:
-            shares = np.zeros_like(uvs)
-            shares[:, 0] = mesh.colours[vertices, 3] / 255
-            return [uvs, lightmap_uvs, shares]
-        return [uvs] if mesh.lightmap_uvs is None or surface.lightmap is None else [uvs, lightmap_uvs]
+    def _write_lightmap_uvs(self, number: int, surface: Surface) -> int:
+        uvs = self._level.meshes[number].lightmap_uvs
+        own = np.zeros((surface.vertex_count, 2)) if uvs is None else uvs[_vertices(surface)]
+        return self._file.add_attribute(transformed_uvs(own))
+
+    def _write_shares(self, number: int, surface: Surface) -> int:
+        colours, shares = self._level.meshes[number].colours, np.zeros((surface.vertex_count, 2))
+        assert colours is not None
+        shares[:, 0] = colours[_vertices(surface), 3] / 255
+        return self._file.add_attribute(shares)
+
+    def _write_tangents(self, number: int, surface: Surface, transform: UvTransform) -> int:
+        shape = self._shape(number, surface)
+        assert shape is not None
+        uvs = transformed_uvs(self._level.meshes[number].uvs[_vertices(surface)], transform)
+        return self._file.add_attribute(tangents(shape.positions, shape.normals, uvs, shape.triangles))
+
+
+def _vertices(surface: Surface) -> slice:
+    return slice(surface.first_vertex, surface.first_vertex + surface.vertex_count)

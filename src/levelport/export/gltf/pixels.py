@@ -30,6 +30,24 @@ def as_alpha_blend(linear: Floats, blend: Blend) -> Floats:
     return np.concatenate([np.zeros_like(colour), (1 - colour @ _LUMINANCE)[..., None] * alpha], axis=-1)
 
 
+def resized(image: Image, width: int, height: int) -> Image:
+    """Channel by channel, so that colour survives where alpha is 0."""
+    if (image.width, image.height) == (width, height):
+        return image
+    import PIL.Image
+
+    bands = PIL.Image.fromarray(image.rgba()).split()
+    channels = [np.asarray(band.resize((width, height), PIL.Image.Resampling.BILINEAR)) for band in bands]
+    return Image.from_rgba(np.stack(channels, axis=-1))
+
+
+def green_flipped(normals: Image) -> Pixels:
+    """In glTF's normal maps green points up the image."""
+    pixels = normals.rgba()[..., :3].copy()
+    pixels[..., 1] = 255 - pixels[..., 1]
+    return pixels
+
+
 def srgb_bytes(linear: Floats) -> Pixels:
     """From linear colour and alpha."""
     return _bytes(np.concatenate([linear_to_srgb(linear[..., :3]), linear[..., 3:]], axis=-1))

@@ -1,82 +1,69 @@
-"""The scene: one root, with the fixed world and the entities under it."""
+"""The scene: one root, with the fixed world, the entities and the sky's scenery under it."""
 
-from collections import defaultdict
+from msgspec import structs
 
 from levelport.core.text import safe_name
 from levelport.export.gltf.container import Container, Json
+from levelport.export.gltf.extras import entity_extras, level_extras
 from levelport.export.gltf.lights import add_light
+from levelport.export.gltf.materials import Materials
 from levelport.export.gltf.meshes import Meshes
 from levelport.export.gltf.nodes import add_node, hide
 from levelport.export.gltf.physics import Bodies
-from levelport.export.json_level import (
-    EnvironmentRecord,
-    LinkRecord,
-    PlayerRecord,
-    SpaceRecord,
-    entity_record,
-    record_of,
-)
-from levelport.export.report import provenance_record
-from levelport.level import Level
+from levelport.level import Instance, Level, Transform
 
 
 def encode_glb(level: Level) -> bytes:
     """A level as one `.glb` file with its textures, lightmaps, lights, collision and entities."""
     file = Container(level.provenance.file)
-    root: Json = {"extras": _level_extras(level)}
-    file.add("scenes", {"name": safe_name(level.name), "nodes": [file.add_named("nodes", level.name, root)]})
-    world: Json = {}
-    add_node(file, root, "world", world)
-    parents = {None: world, **_add_entities(file, root, level)}
-    _add_instances(file, parents, level)
+    materials = Materials(file, level)
+    meshes, bodies = Meshes(file, level, materials), Bodies(file, level.colliders)
+    tree = _Tree(file, level, entity_extras(level, materials, meshes))
+    for instance in level.instances:
+        node = _instance_node(file, instance, meshes)
+        parent, transform = tree.place(instance.entity, instance.transform, in_sky=instance.in_sky)
+        add_node(file, parent, instance.name, node, transform)
+        for collider in instance.colliders:
+            bodies.add(node, collider, collides=instance.collides)
     for light in level.lights:
-        add_light(file, parents[light.entity], light)
+        parent, transform = tree.place(light.entity, light.transform)
+        add_light(file, parent, structs.replace(light, transform=transform))
     return file.encode()
 
 
-def _level_extras(level: Level) -> Json:
-    return {
-        "name": level.name,
-        "provenance": provenance_record(level.provenance),
-        "space": record_of(SpaceRecord, level.space),
-        "player": record_of(PlayerRecord, level.player),
-        "environment": record_of(EnvironmentRecord, level.environment),
-    }
+class _Tree:
+    """The nodes that instances and lights hang from."""
+
+    def __init__(self, file: Container, level: Level, extras: dict[str, Json]) -> None:
+        root: Json = {"extras": level_extras(level)}
+        file.add("scenes", {"name": safe_name(level.name), "nodes": [file.add_named("nodes", level.name, root)]})
+        in_sky = {instance.entity for instance in level.instances if instance.in_sky}
+        self._groups: dict[str, Json] = {"world": {}, "entities": {}} | ({"sky": {}} if in_sky else {})
+        for name, group in self._groups.items():
+            add_node(file, root, name, group)
+        self._transforms = {entity.id: entity.transform for entity in level.entities}
+        self._nodes = {entity: {"extras": own} for entity, own in extras.items()}
+        for entity in level.entities:
+            if entity.id in self._nodes:
+                group = self._groups["sky" if entity.id in in_sky else "entities"]
+                add_node(file, group, entity.name or entity.class_name, self._nodes[entity.id], entity.transform)
+
+    def place(self, entity: str | None, transform: Transform, *, in_sky: bool = False) -> tuple[Json, Transform]:
+        """A parent, and the transform under it. What belongs to an entity without a node joins the fixed world."""
+        if entity in self._nodes:
+            return self._nodes[entity], transform
+        group = self._groups["sky" if in_sky else "world"]
+        return group, transform if entity is None else self._transforms[entity] @ transform
 
 
-def _add_entities(file: Container, root: Json, level: Level) -> dict[str | None, Json]:
-    """Each entity's node, by its id."""
-    links = defaultdict(list)
-    for link in level.links:
-        links[link.source].append(record_of(LinkRecord, link))
-    group: Json = {}
-    add_node(file, root, "entities", group)
-    nodes: dict[str | None, Json] = {}
-    for entity in level.entities:
-        record = entity_record(entity)
-        extras = {
-            "levelport_id": record.id,
-            "class_name": record.class_name,
-            "name": record.name,
-            "is_spawn": record.is_spawn,
-            "placement": record.placement,
-            "properties": record.properties,
-            "links": links[entity.id],
-        }
-        nodes[entity.id] = {"extras": extras}
-        add_node(file, group, entity.name or entity.class_name, nodes[entity.id], entity.transform)
-    return nodes
-
-
-def _add_instances(file: Container, parents: dict[str | None, Json], level: Level) -> None:
-    meshes, bodies = Meshes(file, level), Bodies(file, level.colliders)
-    for instance in level.instances:
-        node: Json = {}
-        if instance.mesh is not None and (mesh := meshes.index(instance.mesh)) is not None:
-            node["mesh"] = mesh
-        if not instance.visible:
-            hide(file, node)
-            node["extras"] = {"visible": False}
-        add_node(file, parents[instance.entity], instance.name, node, instance.transform)
-        for collider in instance.colliders:
-            bodies.add(node, collider, collides=instance.collides)
+def _instance_node(file: Container, instance: Instance, meshes: Meshes) -> Json:
+    node: Json = {}
+    if instance.mesh is not None:
+        mesh = meshes.index(instance.mesh, instance.materials, instance.vertex_light)
+        node |= {} if mesh is None else {"mesh": mesh}
+    if not instance.visible:
+        hide(file, node)
+        node["extras"] = {"visible": False}
+    if instance.in_sky:
+        node.setdefault("extras", {})["in_sky"] = True
+    return node

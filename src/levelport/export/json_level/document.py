@@ -1,0 +1,120 @@
+"""The document itself."""
+
+from msgspec import Struct
+
+from levelport.core.documents import DocumentFormat
+from levelport.export.json_level.effects import EmitterRecord, SoundRecord, SpeakerRecord, emitter_record, sound_record
+from levelport.export.json_level.entities import EntityRecord, LightRecord, LinkRecord, entity_record, light_record
+from levelport.export.json_level.gameplay import (
+    MoverRecord,
+    NavigationRecord,
+    PickupRecord,
+    VolumeRecord,
+    mover_record,
+    navigation_record,
+)
+from levelport.export.json_level.geometry import (
+    BrushesRecord,
+    ColliderRecord,
+    InstanceRecord,
+    MeshRecord,
+    brushes_record,
+    collider_record,
+    instance_record,
+    mesh_record,
+)
+from levelport.export.json_level.materials import (
+    ImageRecord,
+    MaterialRecord,
+    TextureRecord,
+    image_record,
+    material_record,
+    texture_record,
+)
+from levelport.export.json_level.surroundings import (
+    EnvironmentRecord,
+    PlayerRecord,
+    SkyRecord,
+    SpaceRecord,
+    ZonesRecord,
+    environment_record,
+    sky_record,
+    zones_record,
+)
+from levelport.export.json_level.values import record_of
+from levelport.export.report import (
+    NoteRecord,
+    ProvenanceRecord,
+    TallyRecord,
+    note_records,
+    provenance_record,
+    tally_records,
+)
+from levelport.level import Level
+
+
+class LevelDocument(Struct):
+    """One level in metres, right-handed, with +Y up. Colours are linear. A number that is not finite is null."""
+
+    name: str
+    provenance: ProvenanceRecord
+    space: SpaceRecord
+    player: PlayerRecord
+    environment: EnvironmentRecord
+    entities: list[EntityRecord]
+    links: list[LinkRecord]
+    lights: list[LightRecord]
+    instances: list[InstanceRecord]
+    meshes: list[MeshRecord]
+    colliders: list[ColliderRecord]
+    brushes: BrushesRecord | None
+    materials: list[MaterialRecord]
+    textures: list[TextureRecord]
+    lightmaps: list[ImageRecord]
+    sky: SkyRecord | None
+    zones: ZonesRecord | None
+    sounds: list[SoundRecord]
+    speakers: list[SpeakerRecord]
+    emitters: list[EmitterRecord]
+    movers: list[MoverRecord]
+    volumes: list[VolumeRecord]
+    pickups: list[PickupRecord]
+    navigation: NavigationRecord | None
+    ledger: dict[str, TallyRecord]
+    notes: list[NoteRecord]
+
+
+LEVEL = DocumentFormat("levelport-level", 1, LevelDocument)
+
+
+def encode_level(level: Level) -> bytes:
+    """A level as JSON."""
+    document = LevelDocument(
+        name=level.name,
+        provenance=provenance_record(level.provenance),
+        space=record_of(SpaceRecord, level.space),
+        player=record_of(PlayerRecord, level.player),
+        environment=environment_record(level.environment),
+        entities=[entity_record(entity) for entity in level.entities],
+        links=[record_of(LinkRecord, link) for link in level.links],
+        lights=[light_record(light) for light in level.lights],
+        instances=[instance_record(instance) for instance in level.instances],
+        meshes=[mesh_record(mesh) for mesh in level.meshes],
+        colliders=[collider_record(collider) for collider in level.colliders],
+        brushes=None if level.brushes is None else brushes_record(level.brushes),
+        materials=[material_record(material) for material in level.materials],
+        textures=[texture_record(texture) for texture in level.textures],
+        lightmaps=[image_record(page) for page in level.lightmaps],
+        sky=None if level.sky is None else sky_record(level.sky),
+        zones=None if level.zones is None else zones_record(level.zones),
+        sounds=[sound_record(sound) for sound in level.sounds],
+        speakers=[record_of(SpeakerRecord, speaker) for speaker in level.speakers],
+        emitters=[emitter_record(emitter) for emitter in level.emitters],
+        movers=[mover_record(mover) for mover in level.movers],
+        volumes=[record_of(VolumeRecord, volume) for volume in level.volumes],
+        pickups=[record_of(PickupRecord, pickup) for pickup in level.pickups],
+        navigation=None if level.navigation is None else navigation_record(level.navigation),
+        ledger=tally_records(level.ledger),
+        notes=note_records(level.ledger),
+    )
+    return LEVEL.encode(document)
