@@ -1,0 +1,123 @@
+"""A brush's polygons, from `Begin Polygon` blocks and to them."""
+
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from levelport.core.arrays import Floats
+from levelport.formats.unreal.polys import POLYGON, Polys
+from levelport.formats.unreal.t3d.blocks import Block, error_at, quote
+from levelport.formats.unreal.t3d.numbers import coordinate_texts
+from levelport.formats.unreal.values import Reference
+
+DEFAULT_LIGHT_MAP_SCALE = 32.0
+
+_AXES = {"origin": "origin", "normal": "normal", "textureu": "texture_u", "texturev": "texture_v"}
+_ZERO = (0.0, 0.0, 0.0)
+_PAN = re.compile(r"\b([UV])=([-+]?\d{1,10})", re.IGNORECASE)
+_NOT_FINITE = re.compile(r"([-+]?)0*(?:1\.#)?(inf|ind|nan|qnan|snan)", re.IGNORECASE)
+
+_INDENT = " " * 13
+_AXIS_LINES = "".join(f"{_INDENT}{name:8} %s,%s,%s\n" for name in ("Origin", "Normal", "TextureU", "TextureV"))
+_VERTEX_LINE = f"{_INDENT}Vertex   %s,%s,%s\n"
+
+
+def read_polygons(file: str, blocks: Sequence[Block], material: Callable[[str], Reference], engine: int) -> Polys:
+    """What a polygon leaves out is zero, but for its normal, which follows from its corners."""
+    rows, materials, items = [], [], []
+    vertices: list[Sequence[float]] = []
+    starts = [0]
+    scale = DEFAULT_LIGHT_MAP_SCALE if engine > 1 else 0.0
+    with np.errstate(all="ignore"):
+        for block in blocks:
+            axes: dict[str, Sequence[float]] = {}
+            pan = {"u": 0, "v": 0}
+            for number, line in block.lines:
+                word, *rest = line.split(None, 1) or [""]
+                word = word.lower()
+                if word == "vertex":
+                    vertices.append(_vector(file, number, line, rest))
+                elif word in _AXES:
+                    axes[_AXES[word]] = _vector(file, number, line, rest)
+                elif word == "pan":
+                    pan |= {axis.lower(): _wrap(int(value), 16) for axis, value in _PAN.findall(line)}
+            if "normal" not in axes:
+                axes["normal"] = _normal(np.array(vertices[starts[-1] :]).reshape(-1, 3))
+            starts.append(len(vertices))
+            named = block.attributes()
+            try:
+                flags, link = int(named.get("flags", 0)) & 0xFFFFFFFF, _wrap(int(named.get("link", -1)), 32)
+                own_scale = float(named.get("lightmapscale", scale))
+            except ValueError:
+                raise error_at(file, block.number, f"{quote(block.head.strip())} holds a malformed number") from None
+            vectors = (axes.get(axis, _ZERO) for axis in _AXES.values())
+            rows.append((*vectors, flags, link, -1, (pan["u"], pan["v"]), own_scale))
+            texture, item = named.get("texture", ""), named.get("item", "")
+            materials.append(None if texture.lower() in ("", "none") else material(texture))
+            items.append("" if item.lower() == "none" else item)
+        polygons, corners = np.array(rows, POLYGON), np.array(vertices, "<f4").reshape(-1, 3)
+    return Polys(polygons, corners, np.array(starts), tuple(materials), tuple(items), (None,) * len(rows))
+
+
+def polygon_texts(
+    brushes: Sequence[Polys], labels: Callable[[str, Reference | None], str], *, signed_zero: bool
+) -> list[str]:
+    """The polygons of each brush. `labels` gives the attributes for an item's name and a material.
+
+    The numbers of all brushes are printed together, since most brushes are small.
+    """
+    if not brushes:
+        return []
+    records = np.concatenate([brush.polygons for brush in brushes], dtype=POLYGON)
+    axes = coordinate_texts(np.hstack([records[axis] for axis in _AXES.values()]), signed_zero=signed_zero)
+    corners = coordinate_texts(np.concatenate([brush.vertices for brush in brushes]), signed_zero=signed_zero)
+    flags, links = records["flags"].view("<i4").tolist(), records["link"].tolist()
+    pan = records["pan"].tolist()
+    texts, row, first = [], 0, 0
+    for brush in brushes:
+        parts = []
+        starts = brush.starts.tolist()
+        for item, material, start, end in zip(brush.items, brush.materials, starts, starts[1:], strict=False):
+            parts.append(f"          Begin Polygon{labels(item, material)}")
+            if flags[row]:
+                parts.append(f" Flags={flags[row]}")
+            parts.append("\n" if links[row] == -1 else f" Link={links[row]}\n")
+            parts.append(_AXIS_LINES % tuple(axes[12 * row : 12 * row + 12]))
+            if any(pan[row]):
+                parts.append(f"{_INDENT}Pan      U={pan[row][0]} V={pan[row][1]}\n")
+            parts.append(_VERTEX_LINE * (end - start) % tuple(corners[first + 3 * start : first + 3 * end]))
+            parts.append("          End Polygon\n")
+            row += 1
+        first += brush.vertices.size
+        texts.append("".join(parts))
+    return texts
+
+
+def _vector(file: str, number: int, line: str, rest: list[str]) -> Sequence[float]:
+    words = "".join(rest).replace(",", " ").split()
+    try:
+        x, y, z = map(float, words)
+    except ValueError:
+        try:
+            x, y, z = map(_odd_float, words)
+        except ValueError:
+            raise error_at(file, number, f"{quote(line)} does not hold three numbers") from None
+    return x, y, z
+
+
+def _odd_float(word: str) -> float:
+    if match := _NOT_FINITE.match(word):
+        return float(match[1] + ("inf" if match[2].lower() == "inf" else "nan"))
+    return float(word)
+
+
+def _wrap(value: int, bits: int) -> int:
+    half = 1 << bits - 1
+    return (value + half) % (2 * half) - half
+
+
+def _normal(corners: Floats) -> Sequence[float]:
+    normal = np.cross(corners[1:-1] - corners[:1], corners[2:] - corners[:1]).sum(axis=0)
+    length = np.linalg.norm(normal)
+    return tuple(normal / length + 0.0) if length > 0 else _ZERO
