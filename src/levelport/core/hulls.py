@@ -51,9 +51,24 @@ def _boxes(sides: Floats) -> tuple[Flags, Floats]:
 
 
 def _edge_ends(sides: Floats, tolerance: float) -> tuple[Ints, Floats]:
-    """Clips the line where each pair of planes meets by all other planes. What is left of a line is an edge."""
+    """Both ends of each edge of the closed solids, and whose they are."""
+    count = sides.shape[1]
+    first, second = np.triu_indices(count, 1)
+    step = max(1, _BATCH // count)
+    parts = [
+        _edges(sides, first[at : at + step], second[at : at + step], tolerance) for at in range(0, len(first), step)
+    ]
+    solid, ends = map(np.concatenate, zip(*parts, strict=True))
+    is_open = np.zeros(len(sides), bool)
+    is_open[solid[~np.isfinite(ends).all(axis=(1, 2))]] = True
+    kept = ~is_open[solid]
+    return np.repeat(solid[kept], 2), ends[kept].reshape(-1, 3)
+
+
+@np.errstate(all="ignore")
+def _edges(sides: Floats, first: Ints, second: Ints, tolerance: float) -> tuple[Ints, Floats]:
+    """Clips the lines where pairs of planes meet by all other planes. What is left is an edge, which can be endless."""
     normals, distances = sides[..., :3], sides[..., 3]
-    first, second = np.triu_indices(sides.shape[1], 1)
     a, b = normals[:, first], normals[:, second]
     along = np.cross(a, b)
     sine = np.linalg.norm(along, axis=-1, keepdims=True)
@@ -66,15 +81,11 @@ def _edge_ends(sides: Floats, tolerance: float) -> tuple[Ints, Floats]:
     rate, room = along @ across, distances[:, None] - on_line @ across  # (solids, lines, planes)
     ahead, behind = rate > _PARALLEL * 10, rate < -_PARALLEL * 10
     meets &= (ahead | behind | (room > -tolerance)).all(axis=-1)
-    with np.errstate(all="ignore"):
-        reach = room / rate
+    reach = room / rate
     end, start = np.where(ahead, reach, np.inf).min(axis=-1), np.where(behind, reach, -np.inf).max(axis=-1)
-    meets &= start <= end
-    is_open = (meets & ~(np.isfinite(start) & np.isfinite(end))).any(axis=1)
-    solid, line = np.nonzero(meets & ~is_open[:, None])
+    solid, line = np.nonzero(meets & (start <= end))
     steps = np.stack([start[solid, line], end[solid, line]], axis=1)
-    ends = on_line[solid, line, None] + along[solid, line, None] * steps[..., None]
-    return np.repeat(solid, 2), ends.reshape(-1, 3)
+    return solid, on_line[solid, line, None] + along[solid, line, None] * steps[..., None]
 
 
 def _distinct(owners: Ints, points: Floats, solid_count: int, tolerance: float) -> tuple[Floats, Ints]:

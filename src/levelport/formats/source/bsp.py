@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from levelport.core.arrays import Records
+from levelport.core import limits
+from levelport.core.arrays import Ints, Records
 from levelport.core.binary import Span
 from levelport.core.errors import FormatError, UnsupportedFormatError
 from levelport.core.files import Bytes
@@ -15,6 +16,10 @@ from levelport.formats.source.lumps import Lump, lump_name
 from levelport.formats.source.relatives import other_engine
 
 HEADER_BYTES = 1036
+
+_LONGEST_TEXTURE_NAME = 260  # a path on Windows; the compiler itself stops at 128
+_MOST_TEXTURE_NAMES = 65_536  # the compiler's limit
+_MOST_SHARING = 8
 
 _ENTRY = np.dtype([("offset", "<i4"), ("length", "<i4"), ("version", "<i4"), ("unpacked_length", "<u4")])
 _L4D2_ENTRY = np.dtype([("version", "<i4"), ("offset", "<i4"), ("length", "<i4"), ("unpacked_length", "<u4")])
@@ -88,8 +93,17 @@ class Bsp:
     @cached_property
     def texture_names(self) -> list[str]:
         """The string table that `TEXDATA["name"]` points into."""
-        strings = self.lump(Lump.TEXDATA_STRINGS)
-        return [decode(strings.c_string(offset)) for offset in self.table(Lump.TEXDATA_STRING_TABLE).tolist()]
+        strings, offsets = self.lump(Lump.TEXDATA_STRINGS), self.table(Lump.TEXDATA_STRING_TABLE)
+        limits.check(self.file, "the number of texture names", len(offsets), _MOST_TEXTURE_NAMES)
+        return [decode(strings.c_string(offset)[:_LONGEST_TEXTURE_NAME]) for offset in offsets.tolist()]
+
+    def check_demand(self, what: str, counts: Ints, held: int, limit: int = limits.CORNERS) -> None:
+        """Refuses records whose ranges add up to far more than the `held` rows of the table that they point into.
+
+        Compilers give each record its own range, and optimisers share a few. Damaged counts share them all.
+        """
+        allowed = min(limit, held * _MOST_SHARING + limit // 64)
+        limits.check(self.file, f"the number of {what}", int(counts.sum(dtype=np.int64)), allowed)
 
     def _check_directory(self) -> None:
         offsets, lengths = self._directory["offset"].astype(np.int64), self._directory["length"]

@@ -7,18 +7,20 @@ from levelport.core.binary import Span
 from levelport.core.files import Bytes
 from levelport.core.text import decode
 from levelport.formats.source import compression
-from levelport.formats.source.lumps import Lump
+from levelport.formats.source.lumps import LUMP_COUNT, Lump, lump_name
 
 Pairs: TypeAlias = list[tuple[str, str]]
 """One entity's keys and values, in file order. Keys can repeat."""
 
-# The format has no escapes, yet values hold quotes. So a value ends only at a quote that a comment, the entity's
-# closing brace or another pair follows.
-_AFTER_VALUE = r'\s*+(?:"[^"\n]*+"\s*+"|\}\s*+(?:\{|//|\Z)|//[^"\n]*+\n|\s//|\Z)|[ \t]++//'
+# The format has no escapes, yet values hold quotes. So a value ends only at a quote that another pair, the entity's
+# closing brace, a comment or a line with one brace follows.
+_AFTER_VALUE = r'\s*+(?:"[^"\n]*+"\s*+"|\}\s*+(?:\{|//|\Z)|//[^"\n]*+\n|\Z)|\s++//|\s*?\n[{}][ \t]*+\n'
 _TOKEN = re.compile(
     rf'\s*+(?:"(?P<key>[^"]*+)"\s*+"(?P<value>[^"]*+(?:"(?!{_AFTER_VALUE})[^"]*+)*+)"|//[^\n]*+|(?P<mark>\S))', re.ASCII
 )
-_DELAY = r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?\s*"
+_DELAY = re.compile(r"\s*+[-+]?(?:\d{1,20}(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d{1,2})?\s*+", re.ASCII)
+_TIMES = re.compile(r"\s*+[-+]?\d{1,10}(?:\.0*+)?\s*+", re.ASCII)
+_BYTE_ORDER_MARK = "\xef\xbb\xbf"
 _LUMP_FILE_HEADER = "<iiiii"  # offset, lump, lump version, length, map revision
 _ESCAPE = "\x1b"
 
@@ -31,13 +33,20 @@ class Output(NamedTuple):
     times: int
 
 
+class LumpFile(NamedTuple):
+    lump: int
+    content: Span
+    revision: int
+    """Of the map that it was made for."""
+
+
 def read_entities(lump: Span) -> list[Pairs]:
     """Every entity of an entity lump."""
-    # Latin-1 keeps offsets true. One map can mix encodings, so each string is decoded by itself afterwards.
-    text = str(lump.data, "latin-1").partition("\0")[0].replace("\xef\xbb\xbf{", "   {", 1).rstrip(" \t\r\n\x1a")
+    # Latin-1 keeps every byte. One map can mix encodings, so each string is decoded by itself afterwards.
+    text = str(lump.data, "latin-1").partition("\0")[0].replace("\r\n", "\n").rstrip(" \t\r\n\f\v\x1a")
     entities: list[Pairs] = []
     pairs: Pairs | None = None
-    for token in _TOKEN.finditer(text):
+    for token in _TOKEN.finditer(text, len(_BYTE_ORDER_MARK) if text.startswith(_BYTE_ORDER_MARK) else 0):
         key, value, mark = token.groups()
         if key is not None and pairs is not None:
             pairs.append((key, value) if key.isascii() and value.isascii() else (_recode(key), _recode(value)))
@@ -64,20 +73,22 @@ def parse_output(value: str) -> Output | None:
     if value.count(separator) < 4:
         return None
     target, input_name, *parameter, delay, times = value.split(separator)
-    if len(delay) > 32 or not re.fullmatch(_DELAY, delay) or not re.fullmatch(r"\s*[-+]?\d{1,10}(\.0*)?\s*", times):
+    if not (_DELAY.fullmatch(delay) and _TIMES.fullmatch(times)):
         return None
     if len(parameter) > 1 and not input_name[:1].isalpha():
         return None  # a list of numbers
     return Output(target, input_name, separator.join(parameter), float(delay), int(float(times)))
 
 
-def read_lump_file(file: str, data: Bytes) -> tuple[Span, int]:
-    """The entity lump inside a `<map>_l_0.lmp`, and the revision of the map that it was made for."""
+def read_lump_file(file: str, data: Bytes) -> LumpFile:
+    """A `<map>_l_0.lmp`. The 0 counts a map's lump files; which lump this one replaces is in its header."""
     whole = Span(file, "the lump file", data)
     offset, lump, version, length, revision = whole.unpack(_LUMP_FILE_HEADER)
     if offset == Lump.ENTITIES and version >= 20:  # Left 4 Dead 2: lump, lump version, offset
         offset, lump = version, offset
-    if lump != Lump.ENTITIES:
-        raise whole.error(4, f"it replaces lump {lump}, and only the entity lump can be replaced")
-    span = whole.part("the entities", offset, length)
-    return Span(file, span.name, compression.unpack(span)) if compression.is_packed(span) else span, revision
+    if not 0 <= lump < LUMP_COUNT:
+        raise whole.error(4, f"it replaces lump {lump}, which no map has")
+    span = whole.part(lump_name(lump), offset, length)
+    if compression.is_packed(span):
+        span = Span(file, span.name, compression.unpack(span))
+    return LumpFile(lump, span, revision)

@@ -94,6 +94,11 @@ class Contents(IntFlag):
     LADDER = 0x20000000
 
 
+STOPS_PLAYERS = (
+    Contents.SOLID | Contents.WINDOW | Contents.GRATE | Contents.MOVEABLE | Contents.PLAYER_CLIP | Contents.MONSTER
+)
+
+
 class SurfaceFlag(IntFlag):
     """The flags of a texinfo."""
 
@@ -109,6 +114,13 @@ class SurfaceFlag(IntFlag):
     SKIP = 0x200
     NO_LIGHT = 0x400
     BUMP_LIGHT = 0x800
+
+
+class MapFlag(IntFlag):
+    """The flags in lump 59."""
+
+    SUN_SHADOWS = 0x4  # Counter-Strike: Global Offensive: a byte for each luxel follows each style's light
+    WIDE_SUN_SHADOWS = 0x10  # four bytes instead
 
 
 VECTOR = np.dtype(("<f4", 3))
@@ -146,7 +158,7 @@ FACE = np.dtype([
     ("dispinfo", "<i2"),
     ("fog_volume", "<i2"),
     ("styles", "u1", 4),  # 255 ends the list
-    ("light_offset", "<i4"),  # bytes into the lighting lump, or -1
+    ("light_offset", "<i4"),  # bytes into the lighting lump, not always a multiple of 4; or -1
     ("area", "<f4"),
     ("luxel_mins", "<i4", 2),
     ("luxel_size", "<i4", 2),  # the image is one larger each way

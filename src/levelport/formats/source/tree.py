@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from levelport.core import limits
 from levelport.core.arrays import Ints, ranges, within
 from levelport.formats.source.bsp import Bsp
 from levelport.formats.source.lumps import Lump
@@ -14,7 +13,7 @@ def brush_models(bsp: Bsp) -> Ints:
     leaf_models = _leaf_models(bsp, len(leaves))
     used = np.flatnonzero((leaf_models >= 0) & within(leaves["first_brush"], leaves["brush_count"], len(leaf_brushes)))
     counts = leaves["brush_count"][used]
-    limits.check(bsp.file, "the number of brushes in leaves", int(counts.sum()), limits.CORNERS)
+    bsp.check_demand("brushes in leaves", counts, len(leaf_brushes))
     brushes = leaf_brushes[ranges(leaves["first_brush"][used], counts)]
     models = np.full(len(bsp.table(Lump.BRUSHES)), -1)
     known = brushes < len(models)

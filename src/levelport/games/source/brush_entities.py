@@ -13,6 +13,8 @@ from levelport.level import Colour
 class Body(Enum):
     SOLID = auto()
     """Its brushes act as their contents say."""
+    UNKNOWN = auto()
+    """The same, but brushes that wear the trigger material are triggers: each game has volumes of its own."""
     TRIGGER = auto()
     LADDER = auto()
     NONE = auto()
@@ -35,6 +37,7 @@ class ModelUse(NamedTuple):
     tint: Tint = Tint()
 
 
+_NO_TINT = Tint()
 # Volumes that notice a player, besides those called trigger_*.
 _ZONES = re.compile(
     r"func_(buyzone|bomb_target|hostage_rescue|no_defuse|respawnroom|regenerate|nobuild|capturezone|capture_area|"
@@ -47,6 +50,11 @@ _MARKERS = re.compile(
     r"func_(dustmotes|dustcloud|smokevolume|precipitation\w*|occluder|areaportal\w*|viscluster|clip_vphysics|"
     r"vehicleclip|nav_\w+|tfbot_hint|portal_bumper|playerinfected_clip|playerghostinfected_clip|block_charge|"
     r"ragdoll_fader|traincontrols|tanktraincontrols|fish_pool)|env_(bubbles|embers)|npc_\w+|color_correction\w*"
+)
+# These stop a player even in the trigger material, which authors use for unseen buttons, doors and walls.
+_SOLIDS = re.compile(
+    r"func_(brush|wall|door|button|rot_button|weight_button|breakable|physbox|pushable|movelinear|rotating|plat|train|"
+    r"tracktrain|track\w*change|tank|conveyor|elevator|lod|monitor|reflective_glass|guntarget|\w*charge)|momentary_"
 )
 _LADDERS = frozenset({"func_ladder", "func_simpleladder"})
 # Drawn, and walked through. The team barriers stop only one side's players.
@@ -66,9 +74,12 @@ _PASSABLE_FLAGS = {
     "func_physbox_multiplayer": 16384,
 }
 _BRUSH_CLASSES = frozenset({"func_brush", "func_monitor", "func_reflective_glass"})
+# Any value but 0 lets a player through, in func_lod too.
+_PASSABLE_KEYS = {"func_lod": "solid", "func_physbox": "notsolid", "func_physbox_multiplayer": "notsolid"}
 _NEVER, _ALWAYS = 1, 2  # a func_brush's `solidity`
 _ADDITIVE_MODES = (3, 5, 9)
 _DO_NOT_RENDER = 10
+_NO_DRAW_EFFECT = 32
 
 
 def model_uses(all_keys: list[Keys], model_count: int, ledger: Ledger) -> list[ModelUse]:
@@ -100,13 +111,17 @@ def _use(entity: int, model: int, keys: Keys) -> ModelUse:
     solidity = number(keys, "solidity") if name in _BRUSH_CLASSES else 0
     present = enabled if name in _BRUSH_CLASSES else not (name == "func_wall_toggle" and has_flag(keys, 1))
     passable = name in _NEVER_SOLID or solidity == _NEVER or has_flag(keys, _PASSABLE_FLAGS.get(name, 0))
+    passable = passable or (name in _PASSABLE_KEYS and number(keys, _PASSABLE_KEYS[name]) != 0)
     tint = _tint(keys)
     visible = present and tint.opacity > 0 and number(keys, "rendermode") != _DO_NOT_RENDER
-    body = Body.NONE if passable else Body.SOLID
+    visible = visible and not int(number(keys, "effects")) & _NO_DRAW_EFFECT
+    body = Body.NONE if passable else Body.SOLID if _SOLIDS.match(name) else Body.UNKNOWN
     return ModelUse(entity, model, body, visible, present or solidity == _ALWAYS, tint if tint.opacity else Tint())
 
 
 def _tint(keys: Keys) -> Tint:
+    if keys.get("rendermode", "0") == "0" and keys.get("rendercolor") in (None, "255 255 255"):
+        return _NO_TINT
     mode = number(keys, "rendermode")
     tint = Tint(opacity=min(max(number(keys, "renderamt", 255) / 255, 0), 1), additive=mode in _ADDITIVE_MODES)
     if mode in (0, _DO_NOT_RENDER):

@@ -6,7 +6,7 @@ import numpy as np
 
 from levelport.core import limits
 from levelport.core.arrays import Flags, Ints, ranges, spread, starts_of, within
-from levelport.core.hulls import hull_corners
+from levelport.core.hulls import MOST_SIDES, hull_corners
 from levelport.formats.source.bsp import Bsp
 from levelport.formats.source.lumps import Lump
 from levelport.formats.source.tree import brush_models
@@ -36,13 +36,14 @@ def read_solids(bsp: Bsp, texinfos: Texinfos, uses: list[ModelUse], space: Space
     records, side_table, plane_table = (bsp.table(lump) for lump in (Lump.BRUSHES, Lump.BRUSH_SIDES, Lump.PLANES))
     is_damaged = ~within(records["first_side"], records["side_count"], len(side_table))
     counts = np.where(is_damaged, 0, records["side_count"])
-    limits.check(bsp.file, "the number of brush sides", int(counts.sum()), limits.CORNERS)
+    bsp.check_demand("brush sides", counts, len(side_table))
     sides, owners = side_table[ranges(records["first_side"], counts)], spread(counts)[0]
 
     all_planes = np.vstack([np.column_stack([plane_table["normal"], plane_table["distance"]]), np.full(4, np.nan)])
     planes = all_planes.take(sides["plane"], axis=0, mode="clip")
     is_sane = (np.abs(np.linalg.norm(planes[:, :3], axis=1) - 1) < 0.01) & (np.abs(planes[:, 3]) < FARTHEST)
     is_damaged[owners[~is_sane]] = True
+    is_damaged |= np.bincount(owners[sides["bevel"] == 0], minlength=len(records)) > MOST_SIDES
     is_real = (sides["bevel"] == 0) & ~is_damaged[owners]
     planes, rows = planes[is_real], texinfos.rows(sides["texinfo"][is_real])
     side_counts = np.bincount(owners[is_real], minlength=len(records))

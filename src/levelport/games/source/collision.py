@@ -1,21 +1,19 @@
 """Which brushes collide, and as what."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
-from levelport.core.arrays import Flags, Ints, groups
+from levelport.core.arrays import Flags, Ints, run_edges
 from levelport.core.ledger import Ledger, Sieve
-from levelport.formats.source.lumps import Contents
+from levelport.formats.source.lumps import STOPS_PLAYERS, Contents
 from levelport.games.source.brush_entities import Body, ModelUse
 from levelport.games.source.brushes import Solids
 from levelport.games.source.texinfo import Texinfos
-from levelport.level import Collider, ColliderKind
+from levelport.level import Collider, ColliderKind, Hulls
 
-_STOPS_PLAYERS = (
-    Contents.SOLID | Contents.WINDOW | Contents.GRATE | Contents.MOVEABLE | Contents.PLAYER_CLIP | Contents.MONSTER
-)
-_FENCE = re.compile(r"(?!.*(wood|brick|concrete)).*(fence|chain_?link|grate|(?<![a-z])vent|metalvent|cage|jail).*")
+_FENCE = re.compile(r"^(?!.*(wood|brick|concrete)).*(fence|chain_?link|grate|(?<![a-z])vent|metalvent|cage|jail)")
 _KINDS = list(ColliderKind)
 
 
@@ -24,12 +22,15 @@ def model_colliders(
 ) -> dict[int, list[Collider]]:
     """For each model, one collider of each kind that it has."""
     bodies = np.zeros(max(solids.models.max(initial=0), *(use.model for use in uses), 0) + 2, np.int64)
-    for use in reversed(uses):  # of entities that share a model, the first decides
-        bodies[use.model] = use.body.value
+    for use in uses:  # of entities that share a model, the first that collides decides
+        if bodies[use.model] in (0, Body.NONE.value):
+            bodies[use.model] = use.body.value
     body = bodies[solids.models]
+    seen = solids.sides_with(~texinfos.is_tool & (texinfos.texdata >= 0))
+    body[(body == Body.UNKNOWN.value) & (seen == 0) & (solids.sides_with(texinfos.is_trigger) > 0)] = Body.TRIGGER.value
     is_liquid = solids.contents & (Contents.WATER | Contents.SLIME) != 0
-    blocks = (solids.contents & _STOPS_PLAYERS != 0) & (body != Body.TRIGGER.value) & (body != Body.NONE.value)
-    kinds = _kinds(solids, texinfos, body, is_liquid & ~blocks)
+    blocks = (solids.contents & STOPS_PLAYERS != 0) & (body != Body.TRIGGER.value) & (body != Body.NONE.value)
+    kinds = _kinds(solids, texinfos, body, seen, is_liquid & ~blocks)
 
     tally = ledger["brushes"]
     sieve = Sieve(tally, len(body))
@@ -44,20 +45,24 @@ def model_colliders(
     sieve.omit("it encloses no volume", np.diff(solids.brushes.hulls.starts) == 0)
     tally.converted = int(sieve.left.sum())
 
+    keys, kept = (solids.models * len(_KINDS) + kinds) * 2 + blocks, np.flatnonzero(sieve.left)
+    kept = kept[np.argsort(keys[kept], kind="stable")]
+    hulls = solids.brushes.hulls.select(kept)  # once for all: a map can have a thousand models
     colliders: dict[int, list[Collider]] = {}
-    kept = np.flatnonzero(sieve.left)
-    for key, members in groups(((solids.models * len(_KINDS) + kinds) * 2 + blocks)[kept]):
+    for first, end in pairwise(run_edges(keys[kept]).tolist()):
+        key, starts = int(keys[kept[first]]), hulls.starts[first : end + 1]
         model, kind = divmod(key // 2, len(_KINDS))
-        collider = Collider(_KINDS[kind], bool(key % 2), solids.brushes.hulls.select(kept[members]))
-        colliders.setdefault(model, []).append(collider)
+        own = Hulls(hulls.points[starts[0] : starts[-1]], starts - starts[0])
+        colliders.setdefault(model, []).append(Collider(_KINDS[kind], bool(key % 2), own))
     return colliders
 
 
-def _kinds(solids: Solids, texinfos: Texinfos, body: Ints, is_water: Flags) -> Ints:
+def _kinds(solids: Solids, texinfos: Texinfos, body: Ints, seen: Ints, is_water: Flags) -> Ints:
+    """`seen` counts each brush's sides that are no tools. The first rule that fits decides."""
+
     def has(contents: int) -> Flags:
         return np.asarray(solids.contents & contents, bool)
 
-    seen = solids.sides_with(~texinfos.is_tool & (texinfos.texdata >= 0))
     fence_sides = solids.sides_with(texinfos.named(_FENCE) & ~texinfos.is_tool)
     rules = [
         (body == Body.TRIGGER.value, ColliderKind.TRIGGER),

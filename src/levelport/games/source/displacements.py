@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from levelport.core import limits
 from levelport.core.arrays import Flags, Floats, Ints, dot, normalised, spread, starts_of, within
 from levelport.formats.source.bsp import Bsp
-from levelport.formats.source.lumps import Lump
+from levelport.formats.source.lumps import STOPS_PLAYERS, Lump
 from levelport.games.source.faces import Faces
 from levelport.games.source.polygons import Shapes
 from levelport.games.source.space import FARTHEST
@@ -29,8 +28,10 @@ def are_sound(bsp: Bsp, faces: Faces) -> Flags:
 
 
 def stop_players(bsp: Bsp, faces: Faces) -> Flags:
-    flags = bsp.table(Lump.DISPINFO)["flags"][faces.records["dispinfo"]]
-    stops: Flags = (flags & _HAS_FLAGS == 0) | (flags & _NO_HULL_COLLISION == 0)
+    """Not those whose collision the author turned off, nor waves of water."""
+    infos = bsp.table(Lump.DISPINFO)[faces.records["dispinfo"]]
+    is_on = (infos["flags"] & _HAS_FLAGS == 0) | (infos["flags"] & _NO_HULL_COLLISION == 0)
+    stops: Flags = is_on & (infos["contents"] & STOPS_PLAYERS != 0)
     return stops
 
 
@@ -38,7 +39,7 @@ def displacement_shapes(bsp: Bsp, faces: Faces, texinfos: Texinfos) -> Shapes:
     infos = bsp.table(Lump.DISPINFO)[faces.records["dispinfo"]]
     cells = 2 ** infos["power"].astype(np.int64)
     counts = (cells + 1) ** 2
-    limits.check(bsp.file, "the number of displacement vertices", int(counts.sum()), limits.CORNERS)
+    bsp.check_demand("displacement vertices", counts, len(bsp.table(Lump.DISP_VERTICES)))
     owner, step = spread(counts)
     row, column = (np.array(np.divmod(step, cells[owner] + 1)) / cells[owner])[..., None]
 

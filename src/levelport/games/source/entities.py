@@ -13,7 +13,11 @@ from levelport.level import Entity, Link, Placement, Property, Space, Transform,
 Keys: TypeAlias = dict[str, str]
 """An entity's values as the game sees them: keys in lower case, and of repeats the last."""
 
-_OTHER_SPAWNS = frozenset({"info_survivor_position", "info_coop_spawn", "info_deathmatch_spawn"})
+_SHORTEST_OUTPUT = len(",,,0,1")  # most values are shorter, and need no closer look
+_OTHER_SPAWNS = frozenset({
+    "info_survivor_position", "info_coop_spawn", "info_deathmatch_spawn", "gmod_player_start", "ins_spawnpoint",
+    "aoc_spawnpoint", "dys_spawn_point", "diprip_start_team_blue", "diprip_start_team_red",
+})  # fmt: skip
 _NOT_SPAWNS = frozenset({"info_player_logo", "info_player_view_proxy", "info_player_ping_detector"})
 # These set their angles to zero when the game creates them (Source SDK 2013: bmodels.cpp, func_break.cpp).
 _NEVER_TURNED = frozenset({
@@ -31,15 +35,20 @@ def class_of(keys: Keys) -> str:
 
 
 def number(keys: Keys, key: str, default: float = 0.0) -> float:
-    return next(iter(numbers(keys[key])), default) if key in keys else default
+    text = keys.get(key)
+    if text is None:
+        return default
+    return 0.0 if text == "0" else next(iter(numbers(text)), default)  # most values are 0
 
 
 def has_flag(keys: Keys, flag: int) -> bool:
-    return bool(int(number(keys, "spawnflags")) & flag)
+    return bool(flag and int(number(keys, "spawnflags")) & flag)
 
 
 def vector(keys: Keys, key: str) -> Vector3:
-    x, y, z, *_ = [*numbers(keys.get(key, "")), 0.0, 0.0, 0.0]
+    if key not in keys:
+        return 0.0, 0.0, 0.0
+    x, y, z, *_ = [*numbers(keys[key]), 0.0, 0.0, 0.0]
     return x, y, z
 
 
@@ -78,7 +87,7 @@ def convert_links(all_pairs: list[Pairs], ledger: Ledger) -> list[Link]:
         Link(str(index), key, *output)
         for index, pairs in enumerate(all_pairs)
         for key, value in pairs
-        if (output := parse_output(value))
+        if len(value) >= _SHORTEST_OUTPUT and (output := parse_output(value))
     ]
     ledger["links"].read = ledger["links"].converted = len(links)
     return links

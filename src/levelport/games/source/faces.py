@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from levelport.core import limits
-from levelport.core.arrays import Flags, Floats, Ints, Records, ranges, starts_of, within
+from levelport.core.arrays import Flags, Floats, Ints, Records, ranges, spread, starts_of, within
 from levelport.core.ledger import Ledger, Sieve
 from levelport.formats.source.bsp import Bsp
 from levelport.formats.source.lumps import Lump
@@ -31,13 +30,14 @@ class Faces(NamedTuple):
         return Faces(self.records[keep], self.numbers[keep], self.models[keep], self.corners[keep.repeat(self.counts)])
 
 
-def is_hdr_only(bsp: Bsp) -> bool:
-    return bsp.has(Lump.LIGHTING_HDR) and not bsp.has(Lump.LIGHTING)
+def uses_hdr(bsp: Bsp) -> bool:
+    """The HDR light is taken only when there is no other: it assumes the game's changing exposure."""
+    return bsp.has(Lump.LIGHTING_HDR) and not (bsp.has(Lump.LIGHTING) and bsp.has(Lump.FACES))
 
 
 def face_records(bsp: Bsp) -> Records:
     """In a map with only HDR light, the plain face lump is still there and its light offsets are all wrong."""
-    use_hdr = bsp.has(Lump.FACES_HDR) and (is_hdr_only(bsp) or not bsp.has(Lump.FACES))
+    use_hdr = bsp.has(Lump.FACES_HDR) and (uses_hdr(bsp) or not bsp.has(Lump.FACES))
     return bsp.table(Lump.FACES_HDR if use_hdr else Lump.FACES)
 
 
@@ -67,17 +67,19 @@ def drawn_faces(bsp: Bsp, texinfos: Texinfos, used_models: Ints, ledger: Ledger)
 
 
 def _face_models(bsp: Bsp, face_count: int) -> Ints:
+    table = bsp.table(Lump.MODELS)
+    firsts = np.where(table["first_face"] < 0, face_count, table["first_face"].clip(0, face_count))
+    counts = table["face_count"].clip(0, face_count - firsts)
+    bsp.check_demand("faces in models", counts, face_count)
     models = np.full(face_count, -1)
-    for model, (first, count) in enumerate(bsp.table(Lump.MODELS)[["first_face", "face_count"]].tolist()):
-        if first >= 0 and count > 0:
-            models[first : first + count] = model
+    models[ranges(firsts, counts)] = spread(counts)[0]
     return models
 
 
 def _corners(bsp: Bsp, records: Records) -> Floats:
     """A corner that cannot be found is NaN."""
     counts = records["edge_count"].astype(np.int64)
-    limits.check(bsp.file, "the number of face corners", int(counts.sum()), limits.CORNERS)
+    bsp.check_demand("face corners", counts, len(bsp.table(Lump.SURFEDGES)))
     surfedges = bsp.table(Lump.SURFEDGES)[ranges(records["first_edge"], counts)].astype(np.int64)
     vertices = np.concatenate([bsp.table(Lump.VERTICES), np.full((1, 3), np.nan, np.float32)])
     edge_ends = np.append(bsp.table(Lump.EDGES).ravel(), len(vertices))

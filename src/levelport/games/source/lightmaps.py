@@ -13,8 +13,8 @@ from levelport.core.images import Image, PixelFormat
 from levelport.core.ledger import Ledger
 from levelport.core.text import counted
 from levelport.formats.source.bsp import Bsp
-from levelport.formats.source.lumps import Lump, SurfaceFlag
-from levelport.games.source.faces import is_hdr_only
+from levelport.formats.source.lumps import Lump, MapFlag, SurfaceFlag
+from levelport.games.source.faces import uses_hdr
 from levelport.games.source.texinfo import Texinfos
 
 _NO_STYLE = 255
@@ -44,34 +44,51 @@ class Lightmaps(NamedTuple):
 
 def pack_lightmaps(bsp: Bsp, faces: Records, texinfos: Texinfos, dark: set[int], ledger: Ledger) -> Lightmaps | None:
     """The light as it is when the map starts: all styles but the `dark` ones, added up. None for an unlit map."""
-    lump = bsp.lump(Lump.LIGHTING_HDR if is_hdr_only(bsp) else Lump.LIGHTING)
-    luxels = lump.records(np.dtype("<u4"), 0, len(lump) // _LUXEL_BYTES)
+    lump = bsp.lump(Lump.LIGHTING_HDR if uses_hdr(bsp) else Lump.LIGHTING).data
     sizes = faces["luxel_size"].astype(np.int64) + 1
-    areas, firsts = sizes[:, 0] * sizes[:, 1], faces["light_offset"].astype(np.int64) // _LUXEL_BYTES
+    areas, firsts = sizes[:, 0] * sizes[:, 1], faces["light_offset"].astype(np.int64)
     wanted = (firsts >= 0) & (faces["styles"][:, 0] != _NO_STYLE)
-    lit = wanted & ((sizes > 0) & (sizes <= LARGEST_IMAGE)).all(axis=1) & within(firsts, areas, len(luxels))
+    lit = (
+        wanted & ((sizes > 0) & (sizes <= LARGEST_IMAGE)).all(axis=1) & within(firsts, areas * _LUXEL_BYTES, len(lump))
+    )
     if not lit.any():
         return None
     if damaged := int(np.count_nonzero(wanted & ~lit)):
         ledger.note("bad-lightmap", f"The light of {counted(damaged, 'face')} is damaged; they are drawn fully lit.")
     sizes, areas, firsts, faces = sizes[lit], areas[lit], firsts[lit], faces[lit]
-    limits.check(bsp.file, "the number of luxels", int(areas.sum()), limits.LUXELS)
+    bsp.check_demand("luxels", areas, len(lump) // _LUXEL_BYTES, limits.LUXELS)
 
-    texels = _to_rgb9e5(luxels[ranges(firsts, areas)])
+    texels = _texels(lump, firsts, areas)
     starts = starts_of(areas)[:-1]
     is_on = ~np.isin(faces["styles"], [*dark, _NO_STYLE])
     is_on &= np.logical_and.accumulate(faces["styles"] != _NO_STYLE, axis=1)
     texels[ranges(starts[~is_on[:, 0]], areas[~is_on[:, 0]])] = 0
-    strides = areas * np.where(texinfos.flags[faces["texinfo"]] & SurfaceFlag.BUMP_LIGHT, _BUMPED_BLOCKS, 1)
+    blocks = np.where(texinfos.flags[faces["texinfo"]] & SurfaceFlag.BUMP_LIGHT, _BUMPED_BLOCKS, 1)
+    strides = areas * (blocks * _LUXEL_BYTES + _sun_shadow_bytes(bsp))
     for slot in range(1, is_on.shape[1]):
-        which = is_on[:, slot] & within(firsts + slot * strides, areas, len(luxels))
+        which = is_on[:, slot] & within(firsts + slot * strides, areas * _LUXEL_BYTES, len(lump))
         targets = ranges(starts[which], areas[which])
-        added = _to_rgb9e5(luxels[ranges((firsts + slot * strides)[which], areas[which])])
+        added = _texels(lump, (firsts + slot * strides)[which], areas[which])
         texels[targets] = pack_rgb9e5(unpack_rgb9e5(texels[targets]) + unpack_rgb9e5(added))
 
     sizes = np.concatenate([[[1, 1]], sizes])
     atlas = pack_atlas(np.concatenate([pack_rgb9e5(np.ones((1, 3))), texels]), sizes[:, 0], sizes[:, 1])
     return Lightmaps(atlas, np.cumsum(lit) * lit, sizes)
+
+
+def _sun_shadow_bytes(bsp: Bsp) -> int:
+    """What Counter-Strike: Global Offensive stores for each luxel after each style's light."""
+    flags = int.from_bytes(bsp.lump(Lump.MAP_FLAGS).data[:4], "little") if bsp.version >= 21 else 0
+    if not flags & MapFlag.SUN_SHADOWS:
+        return 0
+    return 4 if flags & MapFlag.WIDE_SUN_SHADOWS else 1
+
+
+def _texels(lump: memoryview, firsts: Ints, areas: Ints) -> NDArray[np.uint32]:
+    """Images that begin at these bytes, end to end. After sun shadows of one byte, they begin at any byte."""
+    ends = firsts + areas * _LUXEL_BYTES
+    joined = b"".join([lump[first:end] for first, end in zip(firsts.tolist(), ends.tolist(), strict=True)])
+    return _to_rgb9e5(np.frombuffer(joined, "<u4"))
 
 
 def _to_rgb9e5(luxels: NDArray[np.uint32]) -> NDArray[np.uint32]:

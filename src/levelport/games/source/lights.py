@@ -20,17 +20,25 @@ _RATED_AT = 100.0  # units: a lamp's brightness is what it gives at this distanc
 _FAINTEST = 0.02  # of full white; a lamp's range ends here
 _LONGEST_RANGE = 2048.0  # units; a lamp that does not fade would reach the whole map
 _GAMMA = 2.2
+_DARK = (1.0, 1.0, 1.0), 0.0
+_SUNLESS_AMBIENT = (1.0, 1.0, 1.0), 0.1
 _DAY_SKY: Colour = (0.32, 0.46, 0.68)
 
 
-def convert_lights(all_keys: list[Keys], entities: list[Entity], space: Space, *, baked: bool) -> list[Light]:
+def convert_lights(
+    all_keys: list[Keys], entities: list[Entity], space: Space, *, baked: bool, hdr: bool
+) -> list[Light]:
+    """With `hdr`, each lamp has the colour and strength that the HDR light was baked from."""
+    first_sun = next((keys for keys in all_keys if class_of(keys) == "light_environment"), None)
     targets = {keys["targetname"].lower(): keys for keys in reversed(all_keys) if "targetname" in keys}
     lights: list[Light] = []
     for keys, entity in zip(all_keys, entities, strict=True):
         kind = _KINDS.get(class_of(keys))
-        if kind is None or (kind is LightKind.SUN and any(light.kind is kind for light in lights)):
-            continue  # the compiler heeds only the first sun
-        colour, strength = _colour_and_strength(keys.get("_light", ""))
+        if kind is None or (class_of(keys) == "light_environment" and keys is not first_sun):
+            continue  # the compiler heeds only the first of these, and every light_directional
+        if kind is LightKind.SPOT and number(keys, "_inner_cone") == 180 >= number(keys, "_cone"):
+            kind = LightKind.POINT
+        colour, strength = _emission(keys, "_light", hdr) or _DARK
         falloff, energy, reach = (0.0, strength, 0.0) if kind is LightKind.SUN else _attenuation(keys, strength)
         inner, outer = _cone(keys) if kind is LightKind.SPOT else (0.0, 0.0)
         aim = Transform()
@@ -60,21 +68,33 @@ def dark_styles(all_keys: list[Keys]) -> set[int]:
     return {style for keys in lamps if (style := int(number(keys, "style"))) >= 32}
 
 
-def environment(all_keys: list[Keys], *, has_sky: bool) -> Environment:
+def environment(all_keys: list[Keys], *, has_sky: bool, hdr: bool) -> Environment:
     world = next((keys for keys in all_keys if class_of(keys) == "worldspawn"), {})
     sun = next((keys for keys in all_keys if class_of(keys) == "light_environment"), {})
-    (red, green, blue), strength = _colour_and_strength(sun.get("_ambient", "255 255 255 25"))
+    (red, green, blue), strength = _emission(sun, "_ambient", hdr) or _SUNLESS_AMBIENT
     ambient = (red * strength, green * strength, blue * strength)
     return Environment(_DAY_SKY if has_sky else (0.0, 0.0, 0.0), ambient, world.get("skyname", ""))
 
 
-def _colour_and_strength(value: str) -> tuple[Colour, float]:
+def _emission(keys: Keys, key: str, hdr: bool) -> tuple[Colour, float] | None:
+    """`_light` or `_ambient`. Each has a twin for HDR, which is `-1 -1 -1 1` when the two are the same, and a scale."""
+    values = numbers(keys.get(key, ""))
+    if not hdr:
+        return _colour_and_strength(values[:4])
+    found = _colour_and_strength(numbers(keys.get(f"{key}hdr", "")))
+    found = found or _colour_and_strength(values[4:] if len(values) == 8 else values)
+    return found and (found[0], found[1] * min(max(number(keys, f"{key}scalehdr", 1), 0), 1e6))
+
+
+def _colour_and_strength(values: list[float]) -> tuple[Colour, float] | None:
     """From `R G B brightness`, `R G B` or one grey value. 255 throughout lights a surface to full white."""
-    values = [min(max(item, 0.0), 1e6) for item in numbers(value)] or [0.0]
+    if not values or min(values) < 0:
+        return None
+    values = [min(item, 1e6) for item in values]
     red, green, blue, brightness, *_ = [*(values if len(values) >= 3 else values[:1] * 3), 255.0]
     red, green, blue = ((channel / 255) ** _GAMMA for channel in (red, green, blue))
     peak = max(red, green, blue)
-    return ((red / peak, green / peak, blue / peak), peak * brightness / 255) if peak else ((1.0, 1.0, 1.0), 0.0)
+    return ((red / peak, green / peak, blue / peak), peak * brightness / 255) if peak else _DARK
 
 
 def _attenuation(keys: Keys, strength: float) -> tuple[float, float, float]:
@@ -82,7 +102,8 @@ def _attenuation(keys: Keys, strength: float) -> tuple[float, float, float]:
     half_at = number(keys, "_fifty_percent_distance")
     if half_at > 0:
         falloff, energy = 1.0, strength * min(half_at, _LONGEST_RANGE) / 2
-        limit = number(keys, "_zero_percent_distance") or 2 * half_at
+        limit = number(keys, "_zero_percent_distance")
+        limit = limit if limit >= half_at else 2 * half_at
     else:
         # Of the constant, linear and quadratic terms, the one that rules at the rated distance.
         terms = [max(number(keys, f"_{term}_attn"), 0) for term in ("constant", "linear", "quadratic")]

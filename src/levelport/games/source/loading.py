@@ -11,12 +11,13 @@ from levelport.formats.source.game_lumps import count_static_props
 from levelport.formats.source.lumps import Lump
 from levelport.games.game import LoadOptions, provenance_of
 from levelport.games.source import lights
-from levelport.games.source.brush_entities import ModelUse, model_uses
+from levelport.games.source.brush_entities import Body, ModelUse, model_uses
 from levelport.games.source.brushes import read_solids
 from levelport.games.source.collision import model_colliders
 from levelport.games.source.contents import entities_in_force, packed_files
 from levelport.games.source.drawing import Drawing, draw
 from levelport.games.source.entities import convert_entities, convert_links, keys_of
+from levelport.games.source.faces import uses_hdr
 from levelport.games.source.materials import Materials
 from levelport.games.source.space import AXES, SCALES, player
 from levelport.games.source.texinfo import Texinfos
@@ -48,10 +49,10 @@ def load_level(file: MapFile, options: LoadOptions) -> Level:
         provenance=provenance(),
         space=space,
         player=player(space.metres_per_unit),
-        environment=lights.environment(keys, has_sky=bool(texinfos.is_sky.any())),
+        environment=lights.environment(keys, has_sky=bool(texinfos.is_sky.any()), hdr=uses_hdr(bsp)),
         entities=entities,
         links=convert_links(pairs, ledger),
-        lights=lights.convert_lights(keys, entities, space, baked=bool(drawing.lightmaps)),
+        lights=lights.convert_lights(keys, entities, space, baked=bool(drawing.lightmaps), hdr=uses_hdr(bsp)),
         brushes=solids.brushes,
         materials=materials.materials,
         textures=materials.textures,
@@ -92,6 +93,8 @@ def _place(level: Level, uses: list[ModelUse], drawing: Drawing, colliders: dict
     level.instances = [Instance(mesh.name, number) for number, mesh in enumerate(drawing.world)]
     for use in uses:
         mesh, shapes = mesh_numbers.get(use.model), collider_numbers.get(use.model, ())
+        if use.body is Body.NONE:  # it can share its model with a solid entity
+            shapes = tuple(shape for shape in shapes if level.colliders[shape].kind is ColliderKind.WATER)
         if mesh is not None or shapes:
             name, entity = (f"model_{use.model}", level.entities[use.entity].id) if use.model else ("world", None)
             level.instances.append(Instance(name, mesh, shapes, entity, visible=use.visible, collides=use.collides))

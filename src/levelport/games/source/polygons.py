@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from levelport.core import limits
 from levelport.core.arrays import Floats, Ints, dot, normalised, ranges, spread, starts_of, within
 from levelport.formats.source.bsp import Bsp
 from levelport.formats.source.lumps import Lump
@@ -82,12 +81,12 @@ def _primitive_triangles(bsp: Bsp, faces: Faces) -> tuple[Ints, Ints]:
     table, indices = bsp.table(Lump.PRIMITIVES), bsp.table(Lump.PRIMITIVE_INDICES)
     firsts, counts = faces.records["first_primitive"], faces.records["primitive_count"] & _PRIMITIVE_COUNT_BITS
     counts = np.where(within(firsts, counts, len(table)), counts, 0)
-    limits.check(bsp.file, "the number of primitives", int(counts.sum()), limits.CORNERS)
+    bsp.check_demand("primitives", counts, len(table))
     primitives, owners = table[ranges(firsts, counts)], spread(counts)[0]
     index_counts, is_strip = primitives["index_count"].astype(np.int64), primitives["is_strip"] != 0
     usable = (primitives["vertex_count"] == 0) & within(primitives["first_index"], index_counts, len(indices))
     triangle_counts = np.where(is_strip, index_counts - 2, index_counts // 3).clip(0) * usable
-    limits.check(bsp.file, "the number of triangles in primitives", int(triangle_counts.sum()), limits.CORNERS)
+    bsp.check_demand("triangles in primitives", triangle_counts, len(indices))
 
     primitive, step = spread(triangle_counts)
     starts = primitives["first_index"][primitive] + np.where(is_strip[primitive], step, step * 3)

@@ -13,9 +13,10 @@ _SKY = SurfaceFlag.SKY | SurfaceFlag.SKY_2D
 _UNDRAWN = _SKY | SurfaceFlag.NO_DRAW | SurfaceFlag.HINT | SurfaceFlag.SKIP | SurfaceFlag.TRIGGER
 # Not every tool carries a flag, and some of tools/ is drawn: toolsblack, toolswhite.
 _TOOL = re.compile(
-    r"tools/.*(trigger|clip|invisible|nodraw|hint|skip|areaportal|occluder|block|fog|origin|ladder|sky|dotted).*"
+    r"tools/.*(trigger|clip|invisible|nodraw|hint|skip|areaportal|occluder|block|fog|origin|ladder|sky|dotted)"
 )
-_PATCH = re.compile(r"maps/[^/]+/(.+?)(?:(?:_-?\d+){3}|_wvt_patch|_depth_-?\d+)+")
+_TRIGGER = re.compile(r"tools/.*trigger")
+_PATCH = re.compile(r"maps/[^/]+/(.+)(?:_-?\d++_-?\d++_-?\d++|_wvt_patch|_depth_-?\d++)")
 _UNKNOWN_SIZE = 128
 
 
@@ -23,7 +24,7 @@ def base_name(name: str) -> str:
     """The material that the compiler patched to make this one: `maps/MAP/brick/wall_0_64_8` is `brick/wall`."""
     name = fold_path(name)
     while patch := _PATCH.fullmatch(name):
-        name = patch[1]
+        name = patch[1].removesuffix("_wvt_patch")
     return name
 
 
@@ -49,10 +50,11 @@ class Texinfos:
         self.light_axes: Floats = _finite(rows["light_axes"])
         self.is_sky: Flags = self.flags & _SKY != 0
         self.is_tool: Flags = (self.flags & _UNDRAWN != 0) | self.named(_TOOL)
+        self.is_trigger: Flags = (self.flags & SurfaceFlag.TRIGGER != 0) | self.named(_TRIGGER)
 
     def named(self, pattern: re.Pattern[str]) -> Flags:
-        """Which texinfos have a material whose whole base name matches."""
-        matches: Flags = np.array([*(bool(pattern.fullmatch(name)) for name in self.base_names), False])[self.texdata]
+        """Which texinfos have a material whose base name begins with a match."""
+        matches: Flags = np.array([*(bool(pattern.match(name)) for name in self.base_names), False])[self.texdata]
         return matches
 
     def rows(self, indices: Ints) -> Ints:
