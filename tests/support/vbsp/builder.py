@@ -24,11 +24,13 @@ class MapBuilder:
 
     `**surface` stands for the fields of `Surface`. Brushes and their sides can be changed until `build`.
     With `carve`, the parts of faces that solid brushes hide are cut away and the T-junctions are mended;
-    without it, every visible side is one face.
+    without it, every visible side is one face. `sun_shadow_bytes` is 1 or 4 for the data that Counter-Strike: Global
+    Offensive keeps for each luxel after each style's light.
     """
 
-    def __init__(self, *, carve=False, **worldspawn):
+    def __init__(self, *, carve=False, sun_shadow_bytes=0, **worldspawn):
         self.carve = carve
+        self.sun_shadow_bytes = sun_shadow_bytes
         self.entities = []
         self.brushes = []
         self.faces = []

@@ -170,6 +170,8 @@ class _Compiler:
         faces, (ldr, hdr) = self.faces.array(), self.builder.lights.values()
         parts = {Lump.FACES: faces, Lump.ORIGINAL_FACES: faces.copy()}
         parts[Lump.ORIGINAL_FACES]["original_face"] = -1
+        if self.builder.sun_shadow_bytes:
+            parts[Lump.MAP_FLAGS] = struct.pack("<I", {1: 0x4, 4: 0x14}[self.builder.sun_shadow_bytes])
         if hdr:
             parts[Lump.FACES_HDR], parts[Lump.LIGHTING_HDR] = self._lit(faces, hdr)
         if ldr:
@@ -187,7 +189,8 @@ class _Compiler:
                 images = [lightmap.bake(lights[style]) for style in styles]
                 data += b"".join(map(_middle_luxel, reversed(images)))  # where real maps keep each style's average
                 face["styles"][: len(styles)], face["light_offset"] = styles, len(data)
-                data += b"".join(images)
+                shadows = b"\x7f" * (self.builder.sun_shadow_bytes * (lightmap.size + 1).prod())
+                data += b"".join(image + shadows for image in images)
         return faces, bytes(data)
 
     def fixed_lumps(self):
