@@ -96,7 +96,7 @@ class _Builder:
         key = name.lower()
         if key in self._sources:
             return self._sources[key].script.name
-        return next((layer.classes.names[key] for layer in self._base.layers if key in layer.classes.names), None)
+        return self._base.spelling(name) if self._base.knows(name) else None
 
     def _ancestors(self, class_name: str) -> Iterator[str]:
         key = class_name.lower()
@@ -109,10 +109,12 @@ class _Builder:
 
     def _fields(self, source: ClassSource, variables: Sequence[Variable]) -> tuple[Field, ...]:
         fields = []
+        counts: dict[str, int] = {}  # a length can be given as that of an earlier array
         for variable in variables:
             is_array = variable.type.name.lower() == "array"
             kind, type_name = self._type(source.script.name, variable.type.argument if is_array else variable.type)
-            count = self._count(source, variable) if variable.dimension else 1
+            count = counts.get(variable.dimension.lower()) or self._count(source, variable)
+            counts[f"arraycount({variable.name.lower()})"] = count
             fields.append(Field(variable.name, kind, type_name, variable.category, variable.modifiers, count, is_array))
         return tuple(fields)
 
@@ -136,7 +138,7 @@ class _Builder:
 
     def _count(self, source: ClassSource, variable: Variable) -> int:
         scope, dimension = source.script.name, variable.dimension.lower()
-        count = whole_number(dimension)
+        count = whole_number(dimension or "1")
         if dimension.endswith(".enumcount"):
             key = self._named_type(scope, dimension.removesuffix(".enumcount")).key
             count = len(self._enums[key].labels if key in self._enums else self._base.enum_labels(key))

@@ -1,6 +1,5 @@
 """The classes in a script package: their source text, and the default values that end each class's export."""
 
-import math
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -11,9 +10,10 @@ from levelport.formats.unreal.compact import MALFORMED, read_index
 from levelport.formats.unreal.elements import ElementTypes
 from levelport.formats.unreal.native import NativeReader
 from levelport.formats.unreal.package import Package
+from levelport.formats.unreal.schema.lossless_text import property_lines
 from levelport.formats.unreal.tables import Export
 from levelport.formats.unreal.tags import TagReader
-from levelport.formats.unreal.values import Array, Kind, Property, Reference, StructValue, Unknown, Value
+from levelport.formats.unreal.values import Property
 
 _DEEP_DEPENDENCY = re.compile(rb"\x01\0\0\0")
 _MOST_CANDIDATES = 256
@@ -58,7 +58,7 @@ class CompiledClasses:
 
     def default_lines(self, export: Export) -> tuple[str, ...]:
         """`defaults` as text that `parse_property` reads without loss. A value that is not understood is left out."""
-        return tuple(self._lines(self.defaults(export)))
+        return tuple(property_lines(self.defaults(export), self._name))
 
     def _defaults_offset(self, data: bytes, offset: int) -> int:
         offset = _skip_list(data, offset, 8)  # dependencies: a class, whether it is deep, a checksum
@@ -69,22 +69,6 @@ class CompiledClasses:
         if self._package.version >= _FIRST_WITH_HIDDEN_CATEGORIES:
             offset = _skip_list(data, offset, 0)
         return offset
-
-    def _lines(self, properties: tuple[Property, ...]) -> Iterator[str]:
-        for item in properties:
-            if not isinstance(item.value, Unknown):
-                yield f"{item.name}{f'[{item.index}]' if item.index else ''}={self._text(item.kind, item.value)}"
-
-    def _text(self, kind: Kind, value: Value) -> str:
-        if isinstance(value, StructValue):
-            return f"({','.join(self._lines(value.properties))})"
-        if isinstance(value, Array):
-            return f"({','.join(self._text(value.kind, item) for item in value.items)})"
-        if isinstance(value, Reference):
-            return f"{value.class_name}'{value.full_path(self._name)}'"
-        if isinstance(value, float) and not math.isfinite(value):
-            return f"{math.copysign(1, value):.0f}.#{'IND' if math.isnan(value) else 'INF'}"
-        return f'"{value}"' if kind in (Kind.NAME, Kind.STRING) else str(value)
 
 
 def _read_text(reader: NativeReader) -> str:

@@ -48,6 +48,10 @@ class Schema:
     def knows(self, class_name: str) -> bool:
         return self.class_entry(class_name) is not None
 
+    def spelling(self, class_name: str) -> str:
+        """A class's name as it is declared, or else as it is given."""
+        return _first(layer.classes.names.get(class_name.lower()) for layer in self.layers) or class_name
+
     def ancestors(self, class_name: str) -> tuple[str, ...]:
         """The class and its super classes, in lower case."""
         found = self._ancestors.get(class_name)

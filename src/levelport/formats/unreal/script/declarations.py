@@ -16,7 +16,7 @@ class Variable(Struct, frozen=True):
     name: str
     type: TypeName
     dimension: str = ""
-    """Of a static array: a number, a constant's name or `Enum.EnumCount`."""
+    """Of a static array: a number, a constant's name, `Enum.EnumCount` or `ArrayCount(Other)`."""
     category: str = ""
     """Where the editor shows it. `var()` means the class's name; a plain `var` has none."""
     modifiers: tuple[str, ...] = ()

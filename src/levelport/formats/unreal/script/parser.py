@@ -12,7 +12,7 @@ _MOST_PROBLEMS = 50  # beyond this it is no script
 _DECLARING = ("enum", "struct", "bitfield")
 _EXTENDS = ("extends", "expands")
 _DEFAULTS = re.compile(r"^[ \t]*defaultproperties\b", re.IGNORECASE | re.MULTILINE)
-_QUOTE_OR_COMMENT = re.compile(r'("[^\n]*")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_QUOTE_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _SUB_OBJECT = re.compile(r"(begin|end)\s+object\b", re.IGNORECASE)
 
 
@@ -111,12 +111,14 @@ class _Parser(Scanner):
         category = (self._text_until(")") or self._class) if self.accept("(") else ""
         modifiers, number = self._modifiers()
         type_name = self._type(depth)
-        names = []
+        names: list[tuple[str, str, str]] = []
         while not names or self.accept(","):
             name = self._word()
             dimension = self._text_until("]") if self.accept("[") else ""
-            description = self.take()[1:-1] if self.token.startswith('"') else ""
-            names.append((name, dimension, description))
+            description = []
+            while self.token.startswith('"'):
+                description.append(self.take()[1:-1])
+            names.append((name, dimension, " ".join(description)))
         self._expect(";")
         comment = self.trailing_comment()
         return [
@@ -128,12 +130,13 @@ class _Parser(Scanner):
         """Games add their own, so a modifier is any word that has a type and a name after it."""
         modifiers, number = [], None
         while self.token.isidentifier() and self.token.lower() not in _DECLARING:
-            _, second, third = self.peek(3)
+            _, second, third, _, _, sixth = self.peek(6)
+            is_fixed_string = (second.lower(), third) == ("string", "[") and sixth.isidentifier()
             if second == "(":
                 modifiers.append(self.take().lower())
                 self.take()
                 number = whole_number(self._text_until(")"))
-            elif second.isidentifier() and (third.isidentifier() or third in ("<", ".") or second.lower() == "string"):
+            elif second.isidentifier() and (third.isidentifier() or third in ("<", ".", "(") or is_fixed_string):
                 modifiers.append(self.take().lower())
             else:
                 break

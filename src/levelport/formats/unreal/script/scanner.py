@@ -2,9 +2,9 @@
 
 import re
 
-_QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n{};]{0,256}'"""
+_QUOTED = r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n{};]{0,256}'"""
 _TOKEN = re.compile(rf"(?:[\s\0\x1a]++|//.*)*+(/\*|\w+|{_QUOTED}|.|\Z)")
-_LANDMARK = re.compile(rf"[{{}};]|//.*|/\*|{_QUOTED}|\"[^\n]*")
+_LANDMARK = re.compile(rf"[{{}};]|//.*|/\*|{_QUOTED}")
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
 _LINE_COMMENT = re.compile(r"[ \t]*//+(.*)")
 
