@@ -1,24 +1,26 @@
 """Writing levels."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
 from levelport.api.maps import Inputs, OnError, PathLike, for_each_map
-from levelport.api.reading import level_of
+from levelport.api.reading import level_of, load_options
 from levelport.assets.inputs import MapFile
 from levelport.core.errors import LevelportError
-from levelport.core.files import write_files
+from levelport.core.files import Bytes, write_files
 from levelport.core.ledger import Ledger
 from levelport.core.text import safe_name
-from levelport.export.godot import GodotOptions, export_godot
-from levelport.export.report import encode_report
+from levelport.export.godot.options import GodotOptions
+from levelport.export.report import encode_account, encode_report
+from levelport.games import unreal
 from levelport.games.game import LoadOptions, Scale
+from levelport.games.registry import game_of
 from levelport.level import Level
 
-Target: TypeAlias = Literal["godot", "gltf", "json"]
+Target: TypeAlias = Literal["godot", "gltf", "json", "t3d"]
 Textures: TypeAlias = Literal["dds", "png"]
 
 
@@ -29,12 +31,13 @@ class Conversion(Struct, frozen=True, kw_only=True):
     """As in its file names."""
     target: Target
     path: Path
-    """The scene, or the one file of another target."""
+    """The scene, or the main file of another target."""
     report: Path
     ledger: Ledger
-    triangles: int
-    lights: int
-    player_starts: int
+    triangles: int = 0
+    """This and the next two counts are 0 for T3D, which holds brushes and actors."""
+    lights: int = 0
+    player_starts: int = 0
     backup: Path | None = None
     """The earlier scene, kept because someone had changed it."""
 
@@ -46,9 +49,13 @@ def convert(
     to: Target = "godot",
     map_name: str | None = None,
     scale: Scale = "visual",
+    game_dirs: Inputs = (),
     textures: Textures = "dds",
     folder: str = "",
     layers: Mapping[str, int] | None = None,
+    t3d_classes: Iterable[str] = (),
+    t3d_clean: bool = False,
+    t3d_saveable: bool = False,
     on_done: Callable[[Conversion], object] | None = None,
     on_error: OnError = None,
 ) -> list[Conversion]:
@@ -58,14 +65,17 @@ def convert(
 
     >>> levelport.convert(["de_rats.bsp", "pack.zip"], "my_game", folder="old", layers={"water": 5})
     """
-    reading = LoadOptions(scale=scale)
+    reading = load_options(scale, game_dirs)
     writing = GodotOptions(textures=textures, folder=folder, layers=layers or {})
     _check_target(to)
-    owners: dict[str, str] = {}
+    classes = (t3d_classes,) if isinstance(t3d_classes, str) else tuple(t3d_classes)
+    names = _Names()
 
     def convert_one(file: MapFile) -> Conversion:
+        if to == "t3d":
+            return _write_t3d(file, names, Path(output), reading, classes, t3d_clean, t3d_saveable)
         level = level_of(file, reading)
-        return _write(level, _free_name(level, owners), Path(output), to, writing)
+        return _write(level, names.free(level.name, level.provenance.sha256), Path(output), to, writing)
 
     done = []
     for conversion in for_each_map(inputs, map_name, convert_one, on_error):
@@ -86,6 +96,8 @@ def save(
 ) -> Conversion:
     """Write a level that `load` gave, perhaps changed since, as `convert` would."""
     _check_target(to)
+    if to == "t3d":
+        raise LevelportError(f"{level.name}: T3D is written from an Unreal map's own records; use convert")
     options = GodotOptions(textures=textures, folder=folder, layers=layers or {})
     return _write(level, safe_name(level.name), Path(output), to, options)
 
@@ -95,18 +107,25 @@ def _check_target(target: str) -> None:
         raise LevelportError(f"there is no target called {target}; there are {', '.join(get_args(Target))}")
 
 
-def _free_name(level: Level, owners: dict[str, str]) -> str:
-    """`owners` has the hash of the map behind each name of this run. Windows and macOS ignore case."""
-    name, number = safe_name(level.name), 1
-    while owners.setdefault(name.casefold(), level.provenance.sha256) != level.provenance.sha256:
-        number += 1
-        name = f"{safe_name(level.name)}-{number}"
-    return name
+class _Names:
+    """The names of one run's levels. Windows and macOS ignore case."""
+
+    def __init__(self) -> None:
+        self._owners: dict[str, str] = {}
+
+    def free(self, wanted: str, sha256: str) -> str:
+        name, number = safe_name(wanted), 1
+        while self._owners.setdefault(name.casefold(), sha256) != sha256:
+            number += 1
+            name = f"{safe_name(wanted)}-{number}"
+        return name
 
 
 def _write(level: Level, name: str, output: Path, target: Target, options: GodotOptions) -> Conversion:
     backup = None
     if target == "godot":
+        from levelport.export.godot.project import export_godot
+
         path, report, backup = export_godot(level, name, output, options)
     else:
         suffix, data = _single_file(level, target)
@@ -133,3 +152,31 @@ def _single_file(level: Level, target: Target) -> tuple[str, bytes]:
     from levelport.export.json_level import encode_level
 
     return ".json", encode_level(level)
+
+
+def _write_t3d(
+    file: MapFile,
+    names: _Names,
+    output: Path,
+    reading: LoadOptions,
+    classes: tuple[str, ...],
+    clean: bool,
+    saveable: bool,
+) -> Conversion:
+    from levelport.formats.unreal.t3d import T3dOptions
+    from levelport.games.unreal.t3d import as_t3d
+
+    if game_of(file) is not unreal:
+        raise LevelportError(f"{file.label}: levelport writes T3D of Unreal maps only")
+    export, provenance = as_t3d(file, reading, T3dOptions(classes, clean, saveable))
+    stem = file.name.rsplit(".", 1)[0]
+    name = names.free(stem, provenance.sha256)
+    path, report = output / f"{name}.t3d", output / f"{name}.report.json"
+    if path.exists() and path.samefile(file.path):
+        raise LevelportError(f"{path}: this is the input; choose another output folder")
+    files: dict[Path, Bytes] = {report: encode_account(stem, provenance, export.ledger)}
+    for suffix, data in ((".omissions.json", export.omissions), (".omissions.log", export.omissions_log)):
+        if data is not None:
+            files[output / f"{name}{suffix}"] = data
+    write_files(files | {path: export.text})
+    return Conversion(name=name, target="t3d", path=path, report=report, ledger=export.ledger)

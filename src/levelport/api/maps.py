@@ -20,6 +20,10 @@ Result = TypeVar("Result")
 _NAMES_SHOWN = 12
 
 
+def as_paths(inputs: Inputs) -> list[Path]:
+    return [Path(inputs)] if isinstance(inputs, str | os.PathLike) else [Path(path) for path in inputs]
+
+
 def for_each_map(
     inputs: Inputs, name: str | None, work: Callable[[MapFile], Result], on_error: OnError
 ) -> Iterator[Result]:
@@ -57,7 +61,7 @@ def only_map(path: PathLike, name: str | None) -> MapFile:
 
 
 def _maps(inputs: Inputs, name: str | None) -> Iterator[MapFile | LevelportError]:
-    paths = [Path(inputs)] if isinstance(inputs, str | os.PathLike) else [Path(path) for path in inputs]
+    paths = as_paths(inputs)
     others, matched = [], False
     for path in paths:
         for found in find_maps(path, is_map):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from levelport import launch
 from levelport.api.converting import save
-from levelport.api.maps import PathLike
+from levelport.api.maps import Inputs, PathLike
 from levelport.api.reading import load
 from levelport.core.errors import LevelportError
 from levelport.core.folders import cache_folder
@@ -24,6 +24,7 @@ def shot(
     *,
     map_name: str | None = None,
     scale: Scale = "visual",
+    game_dirs: Inputs = (),
     camera: Camera | None = None,
     start: int = 0,
     size: tuple[int, int] = (1280, 720),
@@ -35,7 +36,7 @@ def shot(
     Without `camera`, the view is from the player start number `start`.
     """
     program = _godot(godot)
-    project, scenes = _scenes(Path(source), map_name, scale)
+    project, scenes = _scenes(Path(source), map_name, scale, game_dirs)
     if len(scenes) > 1:
         names = ", ".join(map(_level_name, scenes))
         raise LevelportError(f"{source}: holds several levels; choose one with --map: {names}")
@@ -49,13 +50,14 @@ def view(
     *,
     map_name: str | None = None,
     scale: Scale = "visual",
+    game_dirs: Inputs = (),
     camera: Camera | None = None,
     fly: bool = False,
     godot: PathLike | None = None,
 ) -> int:
     """Walk through a map or a converted project until the window is closed. Returns Godot's exit status."""
     program = _godot(godot)
-    project, scenes = _scenes(Path(source), map_name, scale)
+    project, scenes = _scenes(Path(source), map_name, scale, game_dirs)
     return launch.open_viewer(program, project, scenes[0] if len(scenes) == 1 else None, camera=camera, fly=fly)
 
 
@@ -63,7 +65,7 @@ def _godot(given: PathLike | None) -> launch.Godot:
     return launch.find_godot(None if given is None else Path(given))
 
 
-def _scenes(source: Path, map_name: str | None, scale: Scale) -> tuple[Path, list[str]]:
+def _scenes(source: Path, map_name: str | None, scale: Scale, game_dirs: Inputs) -> tuple[Path, list[str]]:
     """A project and the scenes asked for. A map is first converted into the cache."""
     if (source / "project.godot").is_file():
         scenes = find_levels(source)
@@ -71,7 +73,7 @@ def _scenes(source: Path, map_name: str | None, scale: Scale) -> tuple[Path, lis
         if not chosen:
             raise LevelportError(f"{source}: no level is called {map_name}: {', '.join(map(_level_name, scenes))}")
         return source, chosen
-    level = load(source, map_name=map_name, scale=scale)
+    level = load(source, map_name=map_name, scale=scale, game_dirs=game_dirs)
     project = cache_folder() / "views" / level.provenance.sha256[:16]
     return project, [f"res://{save(level, project).path.relative_to(project).as_posix()}"]
 

@@ -45,16 +45,17 @@ class Folder:
         return tuple(name for name in self.walk() if isinstance(name, str))
 
     def find(self, path: str) -> Bytes | None:
-        *folders, file_name = fold_path(path).split("/")
-        places = [str(self.path)]
-        for folder in folders:  # where case counts, `Materials` and `materials` can both exist
-            found = [entry.path for entry in self._entries(places, folder) if _is_folder(entry)]
-            places = found if len(found) < 2 else list({os.path.realpath(place): place for place in found}.values())
-        twins = [Path(entry.path) for entry in self._entries(places, file_name) if _is_file(entry)]
+        folder, _, file_name = fold_path(path).rpartition("/")
+        twins = [Path(entry.path) for entry in self._entries(self._places(folder), file_name) if _is_file(entry)]
         if not twins:
             return None
         exact = (twin for twin in twins if twin.as_posix().endswith("/" + path.replace("\\", "/")))
         return read_file(next(exact, twins[0]))
+
+    def files_in(self, folder: str) -> list[str]:
+        """The names, in lower case, of the files directly in a subfolder."""
+        listings = (self._listing(place) for place in self._places(fold_path(folder).rstrip("/")))
+        return [name for listing in listings for name, entries in listing.items() if any(map(_is_file, entries))]
 
     def walk(self) -> Iterator[str | LevelportError]:
         """Each file's path in sorted order, and an error for each folder that cannot be listed.
@@ -82,9 +83,20 @@ class Folder:
 
     def _entries(self, places: list[str], folded_name: str) -> Iterator[os.DirEntry[str]]:
         for place in places:
-            if place not in self._listings:
-                self._listings[place] = _index(place)
-            yield from self._listings[place].get(folded_name, ())
+            yield from self._listing(place).get(folded_name, ())
+
+    def _listing(self, place: str) -> dict[str, list[os.DirEntry[str]]]:
+        if place not in self._listings:
+            self._listings[place] = _index(place)
+        return self._listings[place]
+
+    def _places(self, folded_path: str) -> list[str]:
+        """Where case counts, `Materials` and `materials` can both exist."""
+        places = [str(self.path)]
+        for folder in folded_path.split("/") if folded_path else ():
+            found = [entry.path for entry in self._entries(places, folder) if _is_folder(entry)]
+            places = found if len(found) < 2 else list({os.path.realpath(place): place for place in found}.values())
+        return places
 
 
 class SearchPath:

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from levelport.cli import convert, godot, look
+from levelport.cli import convert, godot, look, schema
 from levelport.cli.command import Program
 from levelport.version import __version__
 
@@ -16,14 +16,14 @@ from levelport.version import __version__
 @click.version_option(__version__, prog_name="levelport")
 @click.option("--debug", is_flag=True, help="Show a traceback with an error.")
 def program(debug: bool) -> None:
-    """Turn the levels of old games into Godot levels, glTF and JSON.
+    """Turn the levels of old games into Godot levels, glTF, JSON and T3D.
 
     An INPUT is a map, an archive or a folder.
     """
 
 
-for command in (convert.convert, godot.view, look.info, godot.check, godot.shot, look.doctor):
-    program.add_command(command)
+for each in (convert.convert, godot.view, look.info, godot.check, godot.shot, schema.schema, look.doctor):
+    program.add_command(each)
 
 
 def main() -> None:

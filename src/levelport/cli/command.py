@@ -111,6 +111,14 @@ PATH = click.Path(path_type=Path, readable=False)
 inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 map_option = click.option("--map", "map_name", metavar="NAME", help="Only this map, where there are several.")
+game_dir_option = click.option(
+    "--game-dir",
+    "game_dirs",
+    metavar="DIR",
+    multiple=True,
+    type=PATH,
+    help="An installed game, in which to look for what the map needs. Can be repeated.",
+)
 godot_option = click.option("--godot", type=PATH, help="The Godot program. It is remembered.")
 scale_option = click.option(
     "--scale",

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def _layers(settings: tuple[str, ...]) -> dict[str, int]:
-    from levelport.export.godot import GodotOptions
+    from levelport.export.godot.options import GodotOptions
 
     layers = {}
     for setting in settings:
@@ -27,7 +27,7 @@ def _layers(settings: tuple[str, ...]) -> dict[str, int]:
 
 
 def _folder(folder: str) -> str:
-    from levelport.export.godot import GodotOptions
+    from levelport.export.godot.options import GodotOptions
 
     return GodotOptions(folder=folder).folder
 
@@ -35,9 +35,10 @@ def _folder(folder: str) -> str:
 @click.command()
 @command.inputs_argument
 @click.option("-o", "--output", metavar="DIR", required=True, type=command.PATH, help="A new or existing project.")
-@click.option("--to", type=click.Choice(["godot", "gltf", "json"], case_sensitive=False), default="godot")
+@click.option("--to", type=click.Choice(["godot", "gltf", "json", "t3d"], case_sensitive=False), default="godot")
 @command.map_option
 @command.scale_option
+@command.game_dir_option
 @click.option(
     "--textures",
     type=click.Choice(["dds", "png"], case_sensitive=False),
@@ -53,11 +54,16 @@ def _folder(folder: str) -> str:
     callback=checked(_layers),
     help="The physics layer of player, solid, clip, glass, sky, fence, water, ladder or trigger.",
 )
+@click.option("--t3d-class", "t3d_classes", metavar="C", multiple=True, help="Only actors of this class.")
+@click.option("--t3d-clean", is_flag=True, help="For pasting: without links to the level that it came from.")
+@click.option("--t3d-saveable", is_flag=True, help="For a map that UnrealEd can save; lists what was left out.")
 @command.json_option
 def convert(inputs: tuple[Path, ...], output: Path, as_json: bool, **options: Any) -> None:
-    """Convert maps to Godot levels, glTF or JSON."""
+    """Convert maps to Godot levels, glTF, JSON or T3D."""
     from levelport.cli import summary
 
+    if options["to"] != "t3d" and any(value for name, value in options.items() if name.startswith("t3d_")):
+        raise click.UsageError("--t3d-class, --t3d-clean and --t3d-saveable go with --to t3d")
     problems = Problems()
     on_done = None if as_json else lambda conversion: say(summary.of_level(conversion))
     done = levelport.convert(inputs, output, on_done=on_done, on_error=problems, **options)

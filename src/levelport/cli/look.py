@@ -14,13 +14,14 @@ from levelport.cli.command import Problems, say, say_json
 @command.inputs_argument
 @command.map_option
 @click.option("--top", metavar="N", type=click.IntRange(0), default=10, help="List the N most frequent classes.")
+@click.option("--actors", is_flag=True, help="List each entity with its position and rotation.")
 @command.json_option
-def info(inputs: tuple[Path, ...], map_name: str | None, top: int, as_json: bool) -> None:
+def info(inputs: tuple[Path, ...], map_name: str | None, top: int, actors: bool, as_json: bool) -> None:
     """Say what maps hold. With --json, one line for each map."""
     from levelport.cli.documents import info_line
 
     problems = Problems()
-    for facts in levelport.info(inputs, map_name=map_name, on_error=problems):
+    for facts in levelport.info(inputs, map_name=map_name, actors=actors, on_error=problems):
         if as_json:
             say_json(info_line(facts))
         else:
@@ -34,7 +35,9 @@ def _fact_lines(facts: dict[str, Any], top: int) -> list[str]:
     lines = [facts["file"]]
     for key, value in facts.items():
         label = f"  {key.replace('_', ' '):<17}"
-        if isinstance(value, dict):
+        if key == "placed":
+            lines += map(_actor_line, value)
+        elif isinstance(value, dict):
             lines.append(f"{label}{len(value):,}")
             lines += [f"    {count:>7,}  {name}" for name, count in list(value.items())[:top]]
         elif isinstance(value, list):
@@ -42,6 +45,11 @@ def _fact_lines(facts: dict[str, Any], top: int) -> list[str]:
         elif key != "file":
             lines.append(f"{label}{value:,}" if type(value) is int else f"{label}{value}")
     return [printable(line) for line in lines]
+
+
+def _actor_line(actor: dict[str, Any]) -> str:
+    position, rotation = (", ".join(f"{number:g}" for number in actor[key]) for key in ("position", "rotation"))
+    return f"  {actor['id']:<24} {actor['class']:<24} at ({position}) turned ({rotation}) {actor['name']}".rstrip()
 
 
 @click.command()

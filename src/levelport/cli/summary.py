@@ -8,6 +8,8 @@ from levelport.core.ledger import Ledger
 from levelport.core.text import counted, printable
 
 _NOTES_SHOWN = 3
+_PACKAGES_SHOWN = 6
+_SUMMED_UP = ("missing-material", "missing-texture", "missing-package")
 # Any other omission is of things that the game does not show either, such as tool surfaces.
 _VISIBLE_OMISSIONS = ("props",)
 
@@ -20,9 +22,12 @@ def of_level(done: Conversion) -> str:
         counted(done.lights, "light"),
         counted(done.player_starts, "player start"),
     ]
-    lines = [f"{done.name} -> {done.path}", f"  {', '.join(counts)}"]
+    lines = [f"{done.name} -> {done.path}", f"  {', '.join(counts[1:3] if done.target == 't3d' else counts)}"]
     lines += [f"  missing: {loss}" for loss in _losses(done.ledger)]
-    notes = [note.message for note in done.ledger.notes if note.code not in ("missing-material", "missing-texture")]
+    if packages := [note.subject for note in done.ledger.notes if note.code == "missing-package"]:
+        listed = ", ".join(packages[:_PACKAGES_SHOWN]) + (" and more" if len(packages) > _PACKAGES_SHOWN else "")
+        lines.append(f"  missing: {counted(len(packages), 'package')} ({printable(listed)}); --game-dir names the game")
+    notes = [note.message for note in done.ledger.notes if note.code not in _SUMMED_UP]
     lines += [f"  note: {printable(message)}" for message in notes[:_NOTES_SHOWN]]
     if len(notes) > _NOTES_SHOWN:
         lines.append(f"  and {counted(len(notes) - _NOTES_SHOWN, 'more note')}")
@@ -45,6 +50,8 @@ def next_steps(done: list[Conversion], failures: int, output: Path, textures: st
         lines.append(f"{counted(len(done), 'level')} converted" + (f", {failures:,} failed." if failures else "."))
     if done[0].target == "gltf":
         lines.append("Next: import the .glb into Blender or any other glTF reader.")
+    elif done[0].target == "t3d":
+        lines.append("Next: in UnrealEd, File > Import, or paste the text; then Build All.")
     elif done[0].target == "godot":
         if outer := next((folder for folder in output.absolute().parents if (folder / "project.godot").exists()), None):
             lines.append(

@@ -51,10 +51,12 @@ REPORT = DocumentFormat("levelport-report", 1, Report)
 
 def encode_report(level: Level) -> bytes:
     """The `report.json` of a level."""
-    ledger = level.ledger
-    return REPORT.encode(
-        Report(level.name, provenance_record(level.provenance), tally_records(ledger), note_records(ledger))
-    )
+    return encode_account(level.name, level.provenance, level.ledger)
+
+
+def encode_account(name: str, provenance: Provenance, ledger: Ledger) -> bytes:
+    """The same for a map that is written without becoming a level."""
+    return REPORT.encode(Report(name, provenance_record(provenance), tally_records(ledger), note_records(ledger)))
 
 
 def provenance_record(provenance: Provenance) -> ProvenanceRecord:

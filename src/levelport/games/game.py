@@ -2,9 +2,11 @@
 
 import hashlib
 import math
+import os
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 from levelport.assets.inputs import MapFile
@@ -36,6 +38,14 @@ def parse_scale(scale: Scale) -> Scale:
 @dataclass(frozen=True, kw_only=True)
 class LoadOptions:
     scale: Scale = "visual"
+    game_dirs: tuple[Path, ...] = ()
+    """Where games are installed, to be searched in this order."""
+
+    def __post_init__(self) -> None:
+        parse_scale(self.scale)
+        for folder in self.game_dirs:
+            if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises when access is denied
+                raise LevelportError(f"{folder}: this game folder does not exist")
 
     def metres_per_unit(self, named: Mapping[str, float]) -> float:
         """The scale as a number, given what the names mean in one engine."""
@@ -48,6 +58,9 @@ class Game(Protocol):
 
     def recognises(self, name: str, data: Bytes) -> bool:
         """Whether the file is this engine's, or a relative that it will refuse by name. Must be quick."""
+
+    def is_level(self, name: str, data: Bytes) -> bool:
+        """Whether a file that it recognises is a map, and not one of the asset files that come with maps."""
 
     def describe(self, file: MapFile) -> dict[str, Any]:
         """Facts for `levelport info`, as JSON values, beginning with `engine`."""

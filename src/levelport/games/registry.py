@@ -7,12 +7,12 @@ from levelport.assets.inputs import MapFile
 from levelport.core.errors import LevelportError, UnsupportedFormatError
 from levelport.core.files import Bytes
 from levelport.core.text import printable
-from levelport.games import source
+from levelport.games import source, unreal
 from levelport.games.game import Game
 
 ENTRY_POINTS = "levelport.games"
 
-_BUILT_IN: tuple[Game, ...] = (source,)
+_BUILT_IN: tuple[Game, ...] = (source, unreal)
 _NOT_MAPS = {
     b"versioninfo": "a Hammer source file (.vmf); compile it, and give levelport the .bsp",
     b"<!doctype html": "a web page; the download may have failed",
@@ -22,7 +22,7 @@ _NOT_MAPS = {
 
 
 def is_map(name: str, data: Bytes) -> bool:
-    return any(game.recognises(name, data) for game in _games())
+    return any(game.recognises(name, data) and game.is_level(name, data) for game in _games())
 
 
 def game_of(file: MapFile) -> Game:

@@ -104,13 +104,13 @@ class Instance(Struct, frozen=True, eq=False):
 
 
 class Brushes(Struct, frozen=True, eq=False):
-    """The level's convex brushes in file order, each in the space of its entity.
+    """The level's brushes in file order, each in the space of its entity. Source's are convex; Unreal's need not be.
 
     The sides of brush `i` are the rows `side_starts[i] : side_starts[i + 1]` of the side arrays.
     """
 
     hulls: Hulls
-    """One for each brush; a brush that encloses nothing has no corners."""
+    """The corners of each brush; one that encloses nothing has none."""
     subtracts: Ints
     """(brushes,): 1 carves the brush out of those before it, 0 adds it."""
     entities: Ints

@@ -63,3 +63,7 @@ class Level(Struct, eq=False):
     volumes: list[Volume] = []
     pickups: list[Pickup] = []
     navigation: Navigation | None = None
+
+    @property
+    def has_baked_light(self) -> bool:
+        return bool(self.lightmaps) or any(instance.vertex_light is not None for instance in self.instances)

@@ -17,7 +17,7 @@ def add_fill_light(level: Level) -> Level:
 
     Their strength assumes the shadows and the exposure of a bake. Without either they would burn out the picture.
     """
-    if any(light.baked for light in level.lights) or level.lightmaps:
+    if level.has_baked_light:
         return level
     lamps = [structs.replace(light, enabled=False) for light in level.lights]
     suns = [Light(LightKind.SUN, (1.0, 1.0, 1.0), energy, transform=_aimed(yaw, pitch)) for yaw, pitch, energy in _SUNS]

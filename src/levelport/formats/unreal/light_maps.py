@@ -25,6 +25,7 @@ LIGHT_MAP = np.dtype(
         ("base", "<f4", 3),
         ("x_axis", "<f4", 3),
         ("y_axis", "<f4", 3),
+        ("shadows_at", "<i4"),  # not stored: where its `Shadow` list begins within the object
     ]
 )
 
@@ -38,7 +39,7 @@ UE1_LIGHT_MAP = RecordLayout(
 )
 
 _INDICES = 7  # at the head of a light map
-_FLOATS_SIZE = LIGHT_MAP.itemsize - 4 * _INDICES
+_FLOATS_SIZE = LIGHT_MAP.itemsize - 4 * _INDICES - 4
 _BITMAP_BOUNDS_SIZE = 7 * 4
 
 
@@ -60,6 +61,22 @@ class LightMapTexture(Struct, frozen=True, eq=False):
     """None when the map was saved without it."""
 
 
+class Shadow(Struct, frozen=True, eq=False, gc=False):
+    """Which texels of a light map one light reaches."""
+
+    light: int
+    """The actor's number."""
+    bits: memoryview
+    """Row by row, the lowest bit first."""
+    width: int
+    height: int
+    stride: int
+    """Bytes in a row."""
+    left: int
+    """Where it lies in the light map."""
+    top: int
+
+
 def read_sections(reader: NativeReader) -> tuple[Section, ...]:
     sections = []
     for _ in range(reader.count()):
@@ -74,6 +91,7 @@ def read_light_maps(reader: NativeReader) -> Records:
     parts: list[bytes | memoryview] = []
     for _ in range(reader.count(_FLOATS_SIZE)):
         parts += struct.pack("<7i", *[reader.index() for _ in range(_INDICES)]), reader.take(_FLOATS_SIZE)
+        parts.append(struct.pack("<i", reader.offset))
         data, bitmaps, offset = reader.span.data, reader.count(_BITMAP_BOUNDS_SIZE), reader.offset
         for _ in range(bitmaps):
             size, offset = read_index(data, read_index(data, offset)[1])  # after the light
@@ -84,6 +102,17 @@ def read_light_maps(reader: NativeReader) -> Records:
         reader.index()  # level
         reader.take(4)  # revision
     return np.frombuffer(b"".join(parts), LIGHT_MAP)
+
+
+def read_shadows(reader: NativeReader, light_maps: Records) -> list[list[Shadow]]:
+    """For each `LIGHT_MAP` record, its lights. From these the engine lights a map that was saved without textures."""
+    found = []
+    for reader.offset in light_maps["shadows_at"].tolist():
+        count = reader.count(_BITMAP_BOUNDS_SIZE)
+        found.append(
+            [Shadow(reader.index(), reader.take(reader.count()), *reader.unpack("<5i8x")) for _ in range(count)]
+        )
+    return found
 
 
 def read_light_map_textures(reader: NativeReader) -> tuple[LightMapTexture, ...]:

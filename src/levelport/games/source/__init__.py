@@ -13,6 +13,10 @@ def recognises(name: str, data: Bytes) -> bool:
     return is_bsp(data)
 
 
+def is_level(name: str, data: Bytes) -> bool:
+    return True
+
+
 def describe(file: MapFile) -> dict[str, Any]:
     from levelport.games.source.facts import facts
 

@@ -1,0 +1,75 @@
+"""Cutting a closed shape of convex polygons into convex solids."""
+
+import numpy as np
+
+from levelport.core.arrays import Floats, Ints, dot, starts_of
+from levelport.core.hulls import hull_corners
+
+MOST_POLYGONS = 1024
+
+_MOST_CUTS = 100_000
+_Polygon = tuple[Floats, Floats]  # its corners, and its plane
+
+
+def convex_parts(corners: Floats, counts: Ints, normals: Floats, tolerance: float) -> tuple[Floats, Ints]:
+    """The corners of the solids, and where each solid's corners begin, followed by their total.
+
+    The polygons lie end to end in `corners`, and `normals` point out of the shape. There are no solids for a shape
+    that is flat or open, or has more than `MOST_POLYGONS`.
+    """
+    nothing = np.zeros((0, 3)), np.zeros(1, np.int64)
+    if not 4 <= len(counts) <= MOST_POLYGONS:
+        return nothing
+    starts = starts_of(counts)
+    planes = np.column_stack([normals, dot(normals, corners[starts[:-1]])])
+    heights = corners @ normals.T - planes[:, 3]
+    if heights.max() <= tolerance:
+        if heights.min(axis=0).max() >= -tolerance:
+            return nothing
+        points = np.array(list(dict.fromkeys(map(tuple, corners.tolist()))))
+        return points, np.array([0, len(points)])
+    cells = _solid_cells(list(zip(np.split(corners, starts[1:-1]), planes, strict=True)), tolerance)
+    if not cells:
+        return nothing
+    points, cell_starts = hull_corners(np.concatenate(cells), starts_of(np.array(list(map(len, cells)))), tolerance / 4)
+    return points, np.unique(cell_starts)
+
+
+def _solid_cells(polygons: list[_Polygon], tolerance: float) -> list[Floats]:
+    """The planes around each solid leaf of a BSP tree: space behind a polygon, with no other behind it, is solid."""
+    cells, cuts = [], 0
+    waiting: list[tuple[list[_Polygon], list[Floats]]] = [(polygons, [])]
+    while waiting:
+        ((_, plane), *others), around = waiting.pop()
+        if (cuts := cuts + len(others)) > _MOST_CUTS:
+            return []
+        sides = [
+            (_clipped(points, plane, tolerance), _clipped(points, -plane, tolerance), own) for points, own in others
+        ]
+        behind = [(points, own) for points, _, own in sides if points is not None]
+        ahead = [(points, own) for _, points, own in sides if points is not None]
+        if ahead:
+            waiting.append((ahead, [*around, -plane]))
+        if behind:
+            waiting.append((behind, [*around, plane]))
+        else:
+            cells.append(np.array([*around, plane]))
+    return cells
+
+
+def _clipped(points: Floats, plane: Floats, tolerance: float) -> Floats | None:
+    """The part of a polygon behind a plane; None when there is none."""
+    heights = points @ plane[:3] - plane[3]
+    if heights.min() >= -tolerance:
+        return None
+    if heights.max() <= tolerance:
+        return points
+    kept = []
+    for here, there, height, next_height in zip(
+        points, np.roll(points, -1, 0), heights, np.roll(heights, -1), strict=True
+    ):
+        if height <= 0:
+            kept.append(here)
+        if height * next_height < 0:
+            kept.append(here + (there - here) * (height / (height - next_height)))
+    return np.array(kept)

@@ -1,0 +1,56 @@
+"""What `levelport info` says of an Unreal package or a T3D file."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from levelport.assets.inputs import MapFile
+from levelport.core.errors import FormatError
+from levelport.formats.unreal import Package, is_package
+from levelport.formats.unreal.actors import ActorList, read_actors
+from levelport.formats.unreal.level import find_level, read_level
+from levelport.formats.unreal.model import read_model_head
+from levelport.games.unreal.opening import open_map, open_package
+
+
+def facts(file: MapFile) -> dict[str, Any]:
+    if not is_package(file.data):
+        return {"engine": "unreal", "kind": "T3D text", **_actor_facts(open_map(file).actors)}
+    package, schema = open_package(file.label, file.data)
+    is_map = find_level(package) is not None
+    found: dict[str, Any] = {
+        "engine": "unreal",
+        "kind": "map" if is_map else "package",
+        "version": package.version,
+        "licensee": package.licensee,
+        "names": len(package.names),
+        "imports": len(package.imports),
+        "exports": len(package.exports),
+        "static_meshes": len(package.of_class("StaticMesh")),
+        "textures": len(package.of_class("Texture")),
+        "needs_packages": sorted({entry.name for entry in package.imports if not entry.outer}, key=str.lower),
+    }
+    if not is_map:
+        return found | {"export_classes": _counted(export.class_name for export in package.exports)}
+    return found | _world_facts(package) | _actor_facts(read_actors(package, schema))
+
+
+def _world_facts(package: Package) -> dict[str, Any]:
+    world = package.resolve(read_level(package).model)
+    try:
+        return {"bsp_nodes": len(read_model_head(package, world).nodes) if world else 0}
+    except FormatError:
+        return {"bsp_nodes": None}  # a conversion says why
+
+
+def _actor_facts(actors: ActorList) -> dict[str, Any]:
+    return {
+        "actors": len(actors.actors),
+        "brush_polygons": sum(len(actor.polys or ()) for actor in actors.actors),
+        "unreadable_objects": len(actors.unreadable),
+        "classes": _counted(actor.object.class_name for actor in actors.actors),
+    }
+
+
+def _counted(names: Iterable[str]) -> dict[str, int]:
+    return dict(Counter(names).most_common())

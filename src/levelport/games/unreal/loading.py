@@ -1,0 +1,103 @@
+"""The steps from an Unreal map to a `Level`, in order."""
+
+import numpy as np
+
+from levelport.assets.inputs import MapFile
+from levelport.core.ledger import Ledger
+from levelport.formats.unreal import Package
+from levelport.formats.unreal.actors import ActorList
+from levelport.formats.unreal.level import LevelRecord, read_level
+from levelport.formats.unreal.schema import Schema
+from levelport.games.game import LoadOptions, provenance_of
+from levelport.games.unreal import space
+from levelport.games.unreal.brushes import add_brushes
+from levelport.games.unreal.building import Building
+from levelport.games.unreal.classes import Classes
+from levelport.games.unreal.emitters import add_emitters
+from levelport.games.unreal.entities import convert_links, place_actors
+from levelport.games.unreal.fluids import add_fluids
+from levelport.games.unreal.gameplay import add_gameplay
+from levelport.games.unreal.lamps import add_lights, find_lamps
+from levelport.games.unreal.lightmaps import Lighting
+from levelport.games.unreal.materials import Materials
+from levelport.games.unreal.meshes import Models
+from levelport.games.unreal.navigation import add_navigation
+from levelport.games.unreal.opening import open_map
+from levelport.games.unreal.packages import Packages
+from levelport.games.unreal.props import add_props
+from levelport.games.unreal.sounds import add_speakers
+from levelport.games.unreal.terrain import add_terrains
+from levelport.games.unreal.world import add_world, read_world
+from levelport.games.unreal.zones import MapZones
+from levelport.level import Level, Provenance, Space
+
+_LEDGER_ROWS = ("faces", "brushes", "props", "entities", "links", "materials", "textures", "sounds")
+
+
+@np.errstate(all="ignore")  # a damaged map's floats can be anything; each step checks what it keeps
+def load_level(file: MapFile, options: LoadOptions) -> Level:
+    name, actors, schema, package = open_map(file, options.game_dirs)
+    provenance = provenance_of(file, "unreal", package.version if package else 0)()
+    packages = Packages(file, package, schema, options.game_dirs)
+    building = start_building(name, provenance, actors, packages, package, schema, options)
+    level, record = building.level, read_level(package) if package else None
+    _account_for_unreadable(actors, record, level.ledger)
+
+    world = read_world(building, record)
+    zones = MapZones(building, world.model if world else None)
+    lamps = find_lamps(building)
+    # Built without a lamp or ambient light, a map is black. It is then treated as one whose light is not built.
+    baked = world is not None and bool(lamps or zones.ambients.any())
+    if world:
+        by_number = {item.actor.object.identity.number: lamp for item, lamp in lamps}
+        add_world(building, world, zones.sky, Lighting(by_number, zones.ambients) if baked else None)
+    models = Models(building)
+    add_terrains(building, zones, baked=baked)
+    add_props(building, models, zones, baked=baked)
+    add_fluids(building)
+    add_brushes(building, zones, is_built=world is not None)
+    add_lights(building, lamps, baked=level.has_baked_light)
+    add_gameplay(building)
+    add_navigation(building, record)
+    add_speakers(building)
+    add_emitters(building, models)
+    zones.finish(has_backdrop=any(material.shows_sky for material in level.materials))
+    level.links = convert_links(building.placed, level.ledger)
+
+    if world is None and level.brushes is not None:
+        level.ledger.note("not-built", "The map has brushes and no built geometry, so its walls are not drawn.")
+    packages.report(level.ledger)
+    return level
+
+
+def start_building(
+    name: str,
+    provenance: Provenance,
+    actors: ActorList,
+    packages: Packages,
+    package: Package | None,
+    schema: Schema,
+    options: LoadOptions,
+) -> Building:
+    """A level that has its entities, and nothing else yet."""
+    axes = Space(space.AXES, options.metres_per_unit(space.scales(actors.engine)))
+    level = Level(
+        name, provenance, axes, space.player(actors.engine, axes.metres_per_unit), ledger=Ledger.of(_LEDGER_ROWS)
+    )
+    classes = Classes(schema, package)
+    placed = place_actors(actors, classes, axes, level.ledger)
+    level.entities = [item.entity for item in placed]
+    materials = Materials(level, packages, classes, actors.engine)
+    return Building(level, actors.engine, package, packages, classes, materials, placed)
+
+
+def _account_for_unreadable(actors: ActorList, record: LevelRecord | None, ledger: Ledger) -> None:
+    listed = {export.number for export in record.actors} if record else set()
+    for reference, message in actors.unreadable:
+        ledger.note("bad-object", message, reference.name)
+        kind = (
+            "entities" if reference.number in listed else "brushes" if reference.class_name.lower() == "model" else ""
+        )
+        if kind:
+            ledger[kind].read += 1
+            ledger[kind].fail("it cannot be read")

@@ -1,0 +1,68 @@
+"""Unreal's typed properties as the level's plain ones."""
+
+from typing import Any
+
+from levelport.formats import unreal
+from levelport.formats.unreal import Array, Kind, Object, Reference, StructValue, Unknown
+from levelport.formats.unreal.actors import Actor
+from levelport.formats.unreal.schema import Field, Schema
+from levelport.level import Property
+
+_OWN_PACKAGE = "myLevel"
+_DEEPEST_OBJECT = 8
+
+
+class PlainProperties:
+    """Enums become their labels, references `Class'Package.Name'`, structs dicts, and inlined objects dicts too."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        self._known: dict[tuple[str, int], Property] = {}  # by identity: a package shares its equal records
+
+    def of(self, actor: Actor, kin: str) -> tuple[Property, ...]:
+        if actor.sub_objects:
+            inlined = {item.identity: item for item in actor.sub_objects}
+            return tuple([self._property(item, kin, inlined) for item in actor.object.properties])
+        plain = []
+        for item in actor.object.properties:
+            key = kin, id(item)
+            if key not in self._known:
+                self._known[key] = self._property(item, kin, {})
+            plain.append(self._known[key])
+        return tuple(plain)
+
+    def _property(self, item: unreal.Property, owner: str, inlined: dict[Reference, Object]) -> Property:
+        field = self._schema.field(owner, item.name)
+        value = self._value(item.value, field, inlined, 0)
+        kind = item.kind.value
+        if isinstance(item.value, StructValue):
+            kind = item.value.name or kind
+        elif item.kind is Kind.BYTE and field and isinstance(value, str):
+            kind = field.type_name
+        return Property(item.name, value, kind, item.index)
+
+    def _value(self, value: unreal.Value, field: Field | None, inlined: dict[Reference, Object], depth: int) -> Any:
+        if type(value) is float:
+            return float(f"{value:.9g}")  # all that 32 bits hold
+        if type(value) is int and field is not None and field.kind is Kind.BYTE:
+            labels = self._schema.enum_labels(field.type_name)
+            return labels[value] if 0 <= value < len(labels) else value
+        if isinstance(value, Reference):
+            text = f"{value.class_name}'{value.full_path(_OWN_PACKAGE)}'"
+            target = inlined.pop(value, None) if inlined and depth < _DEEPEST_OBJECT else None
+            return {"$object": text, **self._members(target, value.class_name, inlined, depth + 1)} if target else text
+        if isinstance(value, StructValue):
+            return self._members(value, value.name or (field.type_name if field else ""), inlined, depth)
+        if isinstance(value, Array):
+            return [self._value(item, field, inlined, depth) for item in value.items]
+        return value.data if isinstance(value, Unknown) else value
+
+    def _members(
+        self, holder: Object | StructValue, owner: str, inlined: dict[Reference, Object], depth: int
+    ) -> dict[str, Any]:
+        return {
+            f"{item.name}[{item.index}]" if item.index else item.name: self._value(
+                item.value, None if type(item.value) is float else self._schema.field(owner, item.name), inlined, depth
+            )
+            for item in holder.properties
+        }

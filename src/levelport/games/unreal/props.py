@@ -1,0 +1,113 @@
+"""Actors that show a static mesh."""
+
+import numpy as np
+
+from levelport.core.arrays import Floats, Pixels
+from levelport.formats.unreal import Reference
+from levelport.formats.unreal.polys import PolyFlag
+from levelport.formats.unreal.static_mesh import read_static_mesh_instance
+from levelport.games.unreal.building import Building
+from levelport.games.unreal.classes import Settings
+from levelport.games.unreal.entities import Placed
+from levelport.games.unreal.meshes import Model, Models
+from levelport.games.unreal.shapes import cylinder
+from levelport.games.unreal.zones import MapZones
+from levelport.level import IDENTITY, Collider, ColliderKind, Instance, Space, Transform
+
+_SMALLEST_SCALE = 1e-4  # a mesh that is pressed flat must still have a transform that can be inverted
+_PULSING_GLOW = 255
+
+
+def add_props(building: Building, models: Models, zones: MapZones, *, baked: bool) -> None:
+    tally = building.level.ledger["props"]
+    for item in building.placed:
+        draw_type = item.settings.label("drawtype")
+        if draw_type == "mesh" and not item.entity.editor_only and not item.settings.flag("bhidden"):
+            tally.read += 1
+            tally.omit("levelport does not convert animated meshes")
+        elif draw_type == "staticmesh" and (reference := item.settings.reference("staticmesh")):
+            tally.read += 1
+            model = models.get(reference)
+            if isinstance(model, str):
+                tally.fail(model)
+            else:
+                tally.converted += 1
+                _add_prop(building, item, model, models, zones, baked)
+
+
+def draw_transform(item: Placed, space: Space) -> Transform:
+    """The scale and the pivot, relative to the entity."""
+    scale, pivot = item.entity.placement.scale, item.settings.vector("prepivot")
+    if scale == (1, 1, 1) and pivot == (0, 0, 0):
+        return IDENTITY
+    x, y, z = (factor if abs(factor) > _SMALLEST_SCALE else _SMALLEST_SCALE for factor in scale)
+    back = -space.metres_per_unit
+    origin = x * pivot[0] * back, z * pivot[2] * back, y * pivot[1] * back
+    return Transform(((x, 0.0, 0.0), (0.0, z, 0.0), (0.0, 0.0, y)), origin)
+
+
+def blocks_players(settings: Settings, engine: int) -> bool:
+    blocks = settings.flag("bblockplayers") if engine == 1 else settings.flag("bblockactors")
+    return blocks and settings.flag("bcollideactors") and (engine == 1 or settings.flag("bblocknonzeroextenttraces"))
+
+
+def _add_prop(building: Building, item: Placed, model: Model, models: Models, zones: MapZones, baked: bool) -> None:
+    level, settings, zone = building.level, item.settings, zones.of(item)
+    in_sky = zone == zones.sky
+    colliders: tuple[int, ...] = ()
+    if blocks_players(settings, building.engine) and not in_sky:
+        if not settings.flag("busecylindercollision"):
+            colliders = models.colliders(model)
+        elif hull := cylinder(settings, item.entity, level.space):
+            around = building.add_colliders([Collider(ColliderKind.SOLID, hulls=hull)])
+            level.instances.append(Instance("cylinder", colliders=around, entity=item.entity.id))
+    if model.mesh is None and not colliders:
+        return
+    is_lit = baked and not settings.flag("bunlit")
+    instance = Instance(
+        model.found.export.name,
+        model.mesh,
+        colliders,
+        item.entity.id,
+        draw_transform(item, level.space),
+        visible=not settings.flag("bhidden"),
+        materials=_skins(building, settings, model),
+        vertex_light=_vertex_light(building, settings, model, zones.ambients[zone]) if is_lit else None,
+        in_sky=in_sky,
+    )
+    level.instances.append(instance)
+
+
+def _skins(building: Building, settings: Settings, model: Model) -> tuple[int, ...]:
+    skins, flags = settings.elements("skins"), PolyFlag.UNLIT if settings.flag("bunlit") else 0
+    if not skins and not flags:
+        return ()
+    materials = []
+    for section in model.sections:
+        skin = skins.get(section)
+        if isinstance(skin, Reference):
+            materials.append(building.materials.index(building.package, skin, flags))
+        else:
+            materials.append(
+                building.materials.index(model.found.package, model.record.sections[section].material, flags)
+            )
+    return tuple(materials)
+
+
+def _vertex_light(building: Building, settings: Settings, model: Model, ambient: Floats) -> Pixels | None:
+    """The stored colours hold the lamps alone. The engine adds the zone's ambient light and the actor's glow."""
+    package, colours = building.package, None
+    export = package.resolve(settings.reference("staticmeshinstance")) if package else None
+    if package is None or export is None or model.mesh is None:
+        return None
+    with building.forgiving("bad-vertex-light", export.name):
+        colours = read_static_mesh_instance(package, export).colours
+    if colours is None or len(colours) != len(model.record.positions):
+        return None  # the mesh has changed since the light was built, so lamps light it
+    # Terrain, whose stored colours include it, shows that UT2004 doubles the ambient light and earlier games do not.
+    ambient_scale = 255 if package.version >= 126 and package.licensee >= 29 else 127.5
+    glow = settings.number("ambientglow")
+    added = np.append(ambient * ambient_scale + (glow / 4 if glow == _PULSING_GLOW else glow), 255).clip(0, 255)
+    offsets = np.rint(added).astype(np.uint8)
+    light: Pixels = np.minimum(colours.take(model.vertices, axis=0), 255 - offsets) + offsets
+    return light
