@@ -1,20 +1,36 @@
 // The one surface shader of converted levels. A material's shader defines some of these, then includes this file:
 //   LP_MASK, LP_ALPHA, LP_ADD, LP_MULTIPLY   how it meets what is behind it; opaque without any
-//   LP_LIGHTMAP, LP_UNLIT                    where its light comes from; lamps without either
+//   LP_LIGHTMAP, LP_VERTEX_LIGHT, LP_UNLIT   where its light comes from; lamps without any
 //   LP_SECOND_TEXTURE                        mixed in where the vertex colour's alpha is below 1
-//   LP_TWO_SIDED, LP_CLAMP_U, LP_CLAMP_V
+//   LP_OPACITY_TEXTURE, LP_NORMAL_TEXTURE, LP_GLOW, LP_GLOW_TEXTURE, LP_GLOW_MASK
+//   LP_LAYERS 1 to 4, LP_COAT                coats of terrain; a further pass that paints only those
+//   LP_PARTICLE, LP_BILLBOARD                takes a particle's colour; faces the camera
+//   LP_TWO_SIDED, LP_CLAMP, LP_SCROLL
 
 #include "res://addons/levelport/runtime/colour_space.gdshaderinc"
+#include "res://addons/levelport/runtime/sampling.gdshaderinc"
+
+#if defined(LP_UNLIT) || defined(LP_MULTIPLY)
+#define UNSHADED
+#elif defined(LP_LIGHTMAP)
+#define BAKED
+#elif defined(LP_VERTEX_LIGHT)
+#define BAKED
+#define BAKED_IN_VERTICES
+#endif
+#if defined(LP_ADD) || defined(LP_MULTIPLY)
+#define FADES
+#endif
 
 render_mode specular_disabled, diffuse_lambert;
 #ifdef LP_TWO_SIDED
 render_mode cull_disabled;
 #endif
-#if defined(LP_UNLIT) || defined(LP_MULTIPLY)
+#ifdef UNSHADED
 render_mode unshaded;
 #endif
-#ifdef LP_LIGHTMAP
-render_mode ambient_light_disabled; // the lightmap holds it already
+#ifdef BAKED
+render_mode ambient_light_disabled; // the baked light holds it already
 #endif
 #ifdef LP_ADD
 render_mode blend_add;
@@ -24,52 +40,172 @@ render_mode blend_mul;
 #endif
 
 uniform vec4 colour : source_color = vec4(1.0);
-uniform sampler2D base_texture : source_color, hint_default_white, filter_linear_mipmap_anisotropic;
+COLOUR_TEXTURE(base_texture)
+uniform vec3 uv_row_u = vec3(1.0, 0.0, 0.0);
+uniform vec3 uv_row_v = vec3(0.0, 1.0, 0.0);
+varying vec2 texture_uv;
+#ifdef LP_SCROLL
+uniform vec2 uv_speed;
+#endif
 #ifdef LP_SECOND_TEXTURE
-uniform sampler2D second_texture : source_color, hint_default_white, filter_linear_mipmap_anisotropic;
+COLOUR_TEXTURE(second_texture)
+#endif
+#ifdef LP_OPACITY_TEXTURE
+COLOUR_TEXTURE(opacity_texture)
 #endif
 #ifdef LP_MASK
 uniform float mask_threshold : hint_range(0.0, 1.0) = 0.5;
 #endif
-#ifdef LP_LIGHTMAP
-uniform sampler2D lightmap : hint_default_white, filter_linear, repeat_disable;
+#ifdef LP_GLOW
+uniform vec3 glow : source_color;
+#endif
+#ifdef LP_GLOW_TEXTURE
+COLOUR_TEXTURE(glow_texture)
+#endif
+#ifdef LP_GLOW_MASK
+COLOUR_TEXTURE(glow_mask)
+#endif
+#ifdef LP_NORMAL_TEXTURE
+DECLARE(normal_texture, hint_normal)
+#endif
+#ifdef LP_LAYERS
+#include "res://addons/levelport/runtime/layers.gdshaderinc"
+#endif
+#ifdef LP_BILLBOARD
+// Columns and rows of pictures in the texture.
+uniform vec2 frames = vec2(1.0);
+#endif
+#ifdef BAKED
 uniform float lightmap_energy : hint_range(0.0, 8.0) = 1.0;
 #endif
+#ifdef LP_LIGHTMAP
+uniform sampler2D lightmap : hint_default_white, filter_linear, repeat_disable;
+#endif
+#ifdef BAKED_IN_VERTICES
+uniform sampler2D vertex_light : filter_nearest, repeat_disable;
+uniform int first_vertex;
+varying vec3 vertex_brightness;
+#endif
 
-// A sampler repeats both ways or neither, so one way is clamped here, half a texel inside the edge.
-vec2 clamped(vec2 uv) {
-#if defined(LP_CLAMP_U) || defined(LP_CLAMP_V)
-	vec2 margin = 0.5 / vec2(textureSize(base_texture, 0));
+#ifdef FADES
+// Godot's fog would add its colour all over the surface, or multiply by it. These surfaces fade out instead.
+render_mode fog_disabled;
+// Begin, end, density and curve, as the level's Materials node sets them. A curve of 0 is exponential fog.
+uniform vec4 fog;
+
+float fog_at(float metres) {
+	if (fog.w == 0.0) {
+		return 1.0 - exp(-metres * fog.z);
+	}
+	return min(pow(smoothstep(fog.x, fog.y, metres), fog.w) * fog.z, 1.0);
+}
 #endif
-#ifdef LP_CLAMP_U
-	uv.x = clamp(uv.x, margin.x, 1.0 - margin.x);
+
+void vertex() {
+	texture_uv = vec2(dot(uv_row_u, vec3(UV, 1.0)), dot(uv_row_v, vec3(UV, 1.0)));
+#ifdef LP_SCROLL
+	texture_uv += fract(uv_speed * TIME);
 #endif
-#ifdef LP_CLAMP_V
-	uv.y = clamp(uv.y, margin.y, 1.0 - margin.y);
+#ifdef BAKED_IN_VERTICES
+	int place = first_vertex + VERTEX_ID;
+	int width = textureSize(vertex_light, 0).x;
+	vertex_brightness = texelFetch(vertex_light, ivec2(place % width, place / width), 0).rgb * 2.0;
 #endif
-	return uv;
+#ifdef LP_BILLBOARD
+	float frame = min(floor(INSTANCE_CUSTOM.z * frames.x * frames.y), frames.x * frames.y - 1.0);
+	float row = floor((frame + 0.5) / frames.x);
+	texture_uv = (texture_uv + vec2(frame - row * frames.x, row)) / frames;
+	vec2 across = vec2(cos(INSTANCE_CUSTOM.x), sin(INSTANCE_CUSTOM.x)) * length(MODEL_MATRIX[0].xyz);
+	MODELVIEW_MATRIX[0] = vec4(across, 0.0, 0.0);
+	MODELVIEW_MATRIX[1] = vec4(-across.y, across.x, 0.0, 0.0);
+	MODELVIEW_MATRIX[2] = vec4(0.0, 0.0, 1.0, 0.0);
+	MODELVIEW_NORMAL_MATRIX = mat3(1.0);
+#endif
 }
 
 void fragment() {
-	vec4 texel = texture(base_texture, clamped(UV));
+	vec4 texel = linear(SAMPLE(base_texture, texture_uv));
 #ifdef LP_SECOND_TEXTURE
-	texel = mix(texture(second_texture, UV), texel, COLOR.a);
+	texel = mix(linear(SAMPLE(second_texture, texture_uv)), texel, COLOR.a);
 #endif
-	vec3 albedo = from_renderer(texel.rgb) * from_renderer(colour.rgb);
+#ifdef LP_OPACITY_TEXTURE
+	texel.a = SAMPLE(opacity_texture, texture_uv).a;
+#elif !defined(LP_MASK) && !defined(LP_ALPHA)
+	texel.a = 1.0;
+#endif
+	vec3 albedo = texel.rgb * from_renderer(colour.rgb);
+	float alpha = texel.a * colour.a;
+
+#if defined(LP_MASK) && (defined(LP_COAT) || defined(LP_PARTICLE))
+	alpha = step(mask_threshold, alpha);
+#elif !defined(LP_MASK) && !defined(LP_ALPHA) && !defined(FADES)
+	alpha = 1.0;
+#endif
+#ifdef LP_LAYERS
+	vec4 paint = painted_layers(UV);
+#ifdef LP_COAT
+	albedo = paint.rgb / max(paint.a, 0.0001);
+	alpha *= paint.a;
+#else
+	albedo = albedo * (1.0 - paint.a) + paint.rgb;
+#endif
+#endif
+
+	vec3 emission = vec3(0.0);
+#ifdef LP_GLOW
+	emission = from_renderer(glow);
+#endif
+#ifdef LP_GLOW_TEXTURE
+	emission *= linear(SAMPLE(glow_texture, texture_uv)).rgb;
+#endif
+#ifdef LP_GLOW_MASK
+	float glowing = SAMPLE(glow_mask, texture_uv).a;
+	emission *= glowing;
+	albedo *= 1.0 - glowing;
+#endif
+#ifdef LP_PARTICLE
+	albedo *= COLOR.rgb;
+	emission *= COLOR.rgb;
+	alpha *= COLOR.a;
+#endif
+
+#ifdef FADES
+	alpha *= 1.0 - fog_at(length(VERTEX));
+	albedo *= alpha;
+	emission *= alpha;
+#ifdef LP_MULTIPLY
+	albedo += 1.0 - alpha;
+#endif
+#elif defined(LP_ALPHA) || defined(LP_COAT) || defined(LP_PARTICLE)
+	ALPHA = alpha;
+#elif defined(LP_MASK)
+	ALPHA = alpha;
+	ALPHA_SCISSOR_THRESHOLD = mask_threshold;
+#endif
+
+#ifdef UNSHADED
+	ALBEDO = to_renderer(albedo + emission);
+#else
+	// Baked light is emission, so that a game's own lamps still add to it. The level's lamps leave its layer out.
+#ifdef LP_LIGHTMAP
+	emission += albedo * texture(lightmap, UV2).rgb * lightmap_energy;
+#endif
+#ifdef BAKED_IN_VERTICES
+	emission += albedo * pow(max(vertex_brightness, 0.0), vec3(2.2)) * lightmap_energy;
+#endif
+#if defined(BAKED) || defined(LP_GLOW)
+	EMISSION = to_renderer(emission);
+#endif
 	ALBEDO = to_renderer(albedo);
 	ROUGHNESS = 1.0;
 	SPECULAR = 0.0;
-#ifdef LP_LIGHTMAP
-	// As emission, so that a game's own lamps still add to it. The level's lamps leave this render layer out.
-	EMISSION = to_renderer(albedo * texture(lightmap, UV2).rgb * lightmap_energy);
+#ifdef LP_TWO_SIDED
+	// Godot turns the normal of a back face round, and takes the wrong side for the back on a mirrored mesh.
+	vec3 face = cross(dFdx(VERTEX), dFdy(VERTEX));
+	NORMAL *= dot(face, NORMAL) * dot(face, VIEW) < 0.0 ? -1.0 : 1.0;
 #endif
-#if defined(LP_MASK) || defined(LP_ALPHA)
-	ALPHA = texel.a * colour.a;
+#ifdef LP_NORMAL_TEXTURE
+	NORMAL = bumped(normalize(NORMAL), SAMPLE(normal_texture, texture_uv).rg * 2.0 - 1.0, VERTEX, texture_uv);
 #endif
-#ifdef LP_ADD
-	ALPHA = colour.a;
-#endif
-#ifdef LP_MASK
-	ALPHA_SCISSOR_THRESHOLD = mask_threshold;
 #endif
 }

@@ -7,10 +7,11 @@ import struct
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from levelport.core.arrays import Floats
 from levelport.core.files import Bytes
 
 _BOOL, _INT, _STRING, _VECTOR3, _AABB, _OBJECT = 2, 3, 5, 12, 15, 24
-_DICTIONARY, _ARRAY, _BYTES, _INTS, _STRINGS, _VECTORS, _INT64 = 26, 30, 31, 32, 34, 35, 40
+_DICTIONARY, _ARRAY, _BYTES, _INTS, _FLOATS, _STRINGS, _VECTORS, _INT64 = 26, 30, 31, 32, 33, 34, 35, 40
 _INTERNAL, _EXTERNAL = 2, 3
 _NO_UID = b"\xff" * 8
 # Little-endian, 32-bit reals, engine 4.4, format 6; after the class: no import data, named ids and uids, reserved.
@@ -60,6 +61,10 @@ def byte_array(data: Bytes) -> bytes:
 
 def int_array(values: Sequence[int]) -> bytes:
     return struct.pack(f"<II{len(values)}i", _INTS, len(values), *values)
+
+
+def float_array(values: Floats) -> bytes:
+    return _pair(_FLOATS, len(values)) + values.astype("<f4").tobytes()
 
 
 def string_array(texts: Sequence[str]) -> bytes:

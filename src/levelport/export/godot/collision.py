@@ -6,16 +6,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from levelport.core.arrays import Floats, starts_of
+from levelport.core.arrays import Flags, Floats, Ints, dot, starts_of
 from levelport.core.chunks import neighbourhoods
 from levelport.core.hulls import bounds
 from levelport.export.godot import binary
 from levelport.export.godot.options import BLOCKING, GodotOptions
+from levelport.export.godot.placement import Stretch
 from levelport.level import Collider, Hulls
 
 _SHAPES_PER_BODY = 64  # freeing a body takes time by the square of its shapes: 9 s for 20,000
 _TRIANGLES_PER_SHAPE = 4096
 _BOX_TOLERANCE = 1e-6  # of the box's size
+_LEAST_WIDTH = 1e-3  # metres; Jolt refuses a hull that is thinner than this in two directions
+_LEAST_AREA = 1e-6  # square metres, doubled; Jolt refuses a shape that has only smaller triangles
+
+
+class Use(NamedTuple):
+    """The colliders of an instance, as it needs them."""
+
+    colliders: tuple[int, ...]
+    stretch: Stretch
+    moves: bool
 
 
 class _Shape(NamedTuple):
@@ -29,82 +40,139 @@ class _Shape(NamedTuple):
 class _Body(NamedTuple):
     kind: str
     blocks: bool
+    moves: bool
     shapes: tuple[_Shape, ...]
 
 
-class CollisionScenes:
-    """Shapes all colliders of a level at once, and then encodes any choice of them."""
+def encode_collision(colliders: Sequence[Collider], uses: Sequence[Use], options: GodotOptions) -> dict[Use, bytes]:
+    """The scene of each use that has a shape. The hulls of all are worked out at once."""
+    keys = list(dict.fromkeys((number, use.stretch) for use in uses for number in use.colliders))
+    hulls = {key: _stretched(own, key[1]) for key in keys if (own := colliders[key[0]].hulls)}
+    centres, shapes = _hull_shapes(list(hulls.values()))
+    groups: dict[tuple[int, Stretch], list[tuple[_Shape, ...]]] = {key: [] for key in keys}
+    first = 0
+    for key, own in hulls.items():
+        end = first + len(own)
+        groups[key] += _by_body(shapes[first:end], centres[first:end])
+        first = end
+    pieces: dict[int, list[Floats]] = {}
+    for number, stretch in keys:
+        if (triangles := colliders[number].triangles) is not None:
+            if number not in pieces:
+                pieces[number] = _pieces(triangles)
+            groups[number, stretch] += [(_triangle_shape(piece, stretch),) for piece in pieces[number]]
 
-    def __init__(self, colliders: Sequence[Collider], options: GodotOptions) -> None:
-        self._colliders = colliders
-        self._options = options
-        self._encoded: dict[tuple[_Body, ...], bytes] = {}
-        hulls = [collider.hulls for collider in colliders if collider.hulls]
-        self._hull_starts = starts_of(np.array([len(collider.hulls or ()) for collider in colliders], np.int64))
-        self._centres, self._hull_shapes = _hull_shapes(hulls)
-
-    def encode(self, numbers: Sequence[int]) -> bytes:
+    scenes: dict[Use, bytes] = {}
+    encoded: dict[tuple[_Body, ...], bytes] = {}  # a floor of tiles is hundreds of entities with one shape
+    layers = {kind: (options.mask(kind), options.mask(kind, BLOCKING)) for kind in options.all_layers}
+    for use in uses:
         bodies = tuple(
-            _Body(self._colliders[number].kind.value, self._colliders[number].blocks, tuple(shapes))
-            for number in numbers
-            for shapes in self._shapes_by_body(number)
+            _Body(colliders[number].kind.value, colliders[number].blocks, use.moves, group)
+            for number in use.colliders
+            for group in groups[number, use.stretch]
         )
-        if bodies not in self._encoded:  # a floor of tiles is hundreds of entities with one shape
-            self._encoded[bodies] = _encode(bodies, self._options)
-        return self._encoded[bodies]
-
-    def _shapes_by_body(self, number: int) -> Iterator[list[_Shape]]:
-        first, end = self._hull_starts[number : number + 2].tolist()
-        if end - first > _SHAPES_PER_BODY:
-            for group in neighbourhoods(self._centres[first:end], _SHAPES_PER_BODY):
-                yield [self._hull_shapes[first + hull] for hull in group.tolist()]
-        elif end > first:
-            yield self._hull_shapes[first:end]
-        triangles = self._colliders[number].triangles
-        if triangles is not None:
-            for group in neighbourhoods(triangles[:, 0], _TRIANGLES_PER_SHAPE):
-                yield [_triangle_shape(triangles[group])]
+        if bodies:
+            scenes[use] = encoded.get(bodies) or encoded.setdefault(bodies, _encode(bodies, layers))
+    return scenes
 
 
-def _encode(bodies: Sequence[_Body], options: GodotOptions) -> bytes:
+def _encode(bodies: Sequence[_Body], layers: dict[str, tuple[int, int]]) -> bytes:
     scene = binary.BinaryScene()
     root = scene.node("Node3D", "Collision", -1, {})
-    for number, (kind, blocks, shapes) in enumerate(bodies):
-        layers = options.mask(kind, BLOCKING) if blocks else options.mask(kind)
-        properties = {"collision_layer": binary.integer(layers), "metadata/levelport_kind": binary.string(kind)}
-        body = scene.node("StaticBody3D" if blocks else "Area3D", f"{kind.title()}{number}", root, properties)
+    for number, (kind, blocks, moves, shapes) in enumerate(bodies):
+        properties = {"collision_layer": binary.integer(layers[kind][blocks])}
+        node_class = "StaticBody3D" if blocks else "Area3D"
+        if blocks and moves:  # with sync_to_physics a body ignores the moves of its parents
+            node_class, properties["sync_to_physics"] = "AnimatableBody3D", binary.boolean(False)
+        properties["metadata/levelport_kind"] = binary.string(kind)
+        body = scene.node(node_class, f"{kind.title()}{number}", root, properties)
         for count, shape in enumerate(shapes):
             placed = {"position": shape.centre, "shape": scene.internal(shape.kind, {shape.property: shape.value})}
             scene.node("CollisionShape3D", f"Shape{count}", body, placed)
     return scene.encode_scene()
 
 
-def _hull_shapes(parts: list[Hulls]) -> tuple[Floats, list[_Shape]]:
+def _by_body(shapes: list[_Shape | None], centres: Floats) -> Iterator[tuple[_Shape, ...]]:
+    groups = [shapes]
+    if len(shapes) > _SHAPES_PER_BODY:
+        groups = [[shapes[hull] for hull in group.tolist()] for group in neighbourhoods(centres, _SHAPES_PER_BODY)]
+    return filter(None, (tuple(filter(None, group)) for group in groups))
+
+
+def _stretched(hulls: Hulls, stretch: Stretch) -> Hulls:
+    if not stretch:
+        return hulls
+    with np.errstate(invalid="ignore"):
+        return Hulls(hulls.points @ np.array(stretch, np.float32).reshape(3, 3).T, hulls.starts)
+
+
+def _hull_shapes(parts: list[Hulls]) -> tuple[Floats, list[_Shape | None]]:
+    """The centre and shape of each hull. One that is not finite, or is only a line or a point, has no shape."""
     if not parts:
         return np.zeros((0, 3)), []
     points = np.concatenate([hulls.points for hulls in parts])
-    counts = np.concatenate([np.diff(hulls.starts) for hulls in parts])
+    all_counts = np.concatenate([hulls.starts[1:] - hulls.starts[:-1] for hulls in parts])
+    present = np.flatnonzero(all_counts)
+    counts = all_counts[present]
     starts = starts_of(counts)
+    if not np.isfinite(points).all():
+        points[~np.logical_and.reduceat(np.isfinite(points).all(axis=1), starts[:-1]).repeat(counts)] = 0
     low, high = bounds(points, starts)
     centres, sizes = (low + high) / 2, high - low
     points = points - centres.repeat(counts, axis=0)
     halves = (sizes / 2).repeat(counts, axis=0)
     at_corner = (np.abs(np.abs(points) - halves) <= halves * _BOX_TOLERANCE).all(axis=1)
-    is_box = ((counts == 8) & np.logical_and.reduceat(at_corner, starts[:-1])).tolist()
+    corners = np.bitwise_or.reduceat(np.where(at_corner, 1 << (points > 0) @ np.array([1, 2, 4]), 0), starts[:-1])
+    is_box = corners == 0xFF
+    usable = is_box.copy()
+    usable[~is_box] = _have_area(points[~is_box.repeat(counts)], counts[~is_box])
 
     point_bytes, centre_bytes, size_bytes = (values.astype("<f4").tobytes() for values in (points, centres, sizes))
-    shapes = []
-    for hull, (first, end) in enumerate(pairwise((starts * 12).tolist())):
-        own = slice(hull * 12, hull * 12 + 12)
-        if is_box[hull]:
+    shapes: list[_Shape | None] = [None] * len(all_counts)
+    rows = zip(present.tolist(), usable.tolist(), is_box.tolist(), pairwise((starts * 12).tolist()), strict=True)
+    for row, (hull, is_usable, box, (first, end)) in enumerate(rows):
+        own = slice(row * 12, row * 12 + 12)
+        if box:
             shape = "BoxShape3D", "size", binary.vector3(size_bytes[own])
         else:
             shape = "ConvexPolygonShape3D", "points", binary.vector3_array(point_bytes[first:end])
-        shapes.append(_Shape(*shape, binary.vector3(centre_bytes[own])))
-    return centres, shapes
+        if is_usable:
+            shapes[hull] = _Shape(*shape, binary.vector3(centre_bytes[own]))
+    all_centres = np.zeros((len(all_counts), 3), centres.dtype)
+    all_centres[present] = centres
+    return all_centres, shapes
 
 
-def _triangle_shape(triangles: Floats) -> _Shape:
+def _have_area(points: Floats, counts: Ints) -> Flags:
+    """Whether each run of points leaves the line from its first point to the one that is farthest from that."""
+    firsts = starts_of(counts)[:-1]
+    offsets = (points - points[firsts].repeat(counts, axis=0)).astype(np.float64)
+    lengths = dot(offsets, offsets)
+    longest = np.maximum.reduceat(lengths, firsts)
+    farthest = np.maximum.reduceat(np.where(lengths == longest.repeat(counts), np.arange(len(points)), 0), firsts)
+    along = dot(offsets, offsets[farthest].repeat(counts, axis=0)) ** 2 / np.maximum(longest, 1e-30).repeat(counts)
+    wide: Flags = np.maximum.reduceat(lengths - along, firsts) > _LEAST_WIDTH**2
+    return wide
+
+
+def _pieces(triangles: Floats) -> list[Floats]:
+    """Groups of neighbours, without the triangles that are not finite or have no area."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        a, b = triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]
+        normals = a[:, [1, 2, 0]] * b[:, [2, 0, 1]] - a[:, [2, 0, 1]] * b[:, [1, 2, 0]]  # np.cross is slow to start
+        areas = dot(normals, normals)
+    usable = np.isfinite(areas) & (areas > _LEAST_AREA**2)
+    if not usable.all():
+        triangles = triangles[usable]
+    if len(triangles) <= _TRIANGLES_PER_SHAPE:
+        return [triangles] if len(triangles) else []
+    return [triangles[group] for group in neighbourhoods(triangles[:, 0], _TRIANGLES_PER_SHAPE)]
+
+
+def _triangle_shape(triangles: Floats, stretch: Stretch) -> _Shape:
     """Not moved to its middle: that would round the vertices that it shares with its neighbours differently."""
-    clockwise = triangles[:, ::-1].astype("<f4").tobytes()
+    if stretch:
+        triangles = (triangles.reshape(-1, 3) @ np.array(stretch, np.float32).reshape(3, 3).T).reshape(-1, 3, 3)
+    is_mirrored = bool(stretch) and stretch[0] < 0
+    clockwise = (triangles if is_mirrored else triangles[:, ::-1]).astype("<f4").tobytes()
     return _Shape("ConcavePolygonShape3D", "data", binary.vector3_array(clockwise), binary.vector3(bytes(12)))

@@ -4,6 +4,9 @@ import hashlib
 
 from levelport.core.text import safe_name
 
+RUNTIME = "res://addons/levelport/runtime"
+"""The shaders and scripts that levels use."""
+
 _DIGEST_CHARACTERS = 16
 _LONGEST_LABEL = 32  # Windows paths end at 260 characters
 

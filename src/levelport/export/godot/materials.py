@@ -1,14 +1,33 @@
 """Materials as text resources, each on a variant of the add-on's one surface shader."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 from levelport.export.godot import text
-from levelport.export.godot.library import Library
+from levelport.export.godot.library import RUNTIME, Library
 from levelport.export.godot.options import GodotOptions
-from levelport.export.godot.textures import add_lightmap, add_texture
-from levelport.level import Blend, Level, Material, Mesh, Surface
+from levelport.export.godot.textures import add_coverage, add_lightmap, add_texture
+from levelport.level import Blend, Layer, Level, Material
+from levelport.level.materials import SAME_UVS, UvTransform
 
-_SHADER = "res://addons/levelport/runtime/surface.gdshaderinc"
+_TEXTURE_UNITS = 7  # WebGL and old cards have 16, and Compatibility keeps the last 9 for itself
+_LAYERS_PER_PASS = 4  # the channels of a coverage texture
+_FIRST_PRIORITY = -128  # a further pass is translucent, and must come before all that truly is
+
+
+class _Pass:
+    """The shader's features and parameters for one draw of a surface."""
+
+    def __init__(self) -> None:
+        self.features: dict[str, object] = {}
+        self.values: dict[str, Any] = {}
+        self.textures: dict[str, str] = {}
+
+    def copy(self) -> "_Pass":
+        other = _Pass()
+        other.features, other.values, other.textures = dict(self.features), dict(self.values), dict(self.textures)
+        return other
 
 
 class MaterialFiles:
@@ -19,52 +38,130 @@ class MaterialFiles:
         self._library = library
         self._as_png = options.textures == "png"
         self._materials: dict[tuple[int, int | None], str] = {}
+        self._shaders: dict[tuple[str, ...], str] = {}
         self._textures: dict[tuple[int, bool], str] = {}
         self._pages: dict[int, str] = {}
 
-    def path(self, mesh: Mesh, surface: Surface) -> str:
-        key = surface.material, surface.lightmap
-        if key not in self._materials:
-            self._materials[key] = self._add(self._level.materials[surface.material], surface.lightmap)
-        return self._materials[key]
+    def path(self, number: int, page: int | None) -> str:
+        """Of a material on a lightmap page."""
+        if (number, page) not in self._materials:
+            material = self._level.materials[number]
+            first = self._sky(material) if material.shows_sky else self._surface(material, page)
+            self._materials[number, page] = self._add(material, first)
+        return self._materials[number, page]
 
-    def _add(self, material: Material, page: int | None) -> str:
-        if material.unlit or material.blend is Blend.MULTIPLY:
-            page = None
+    def particle_path(self, number: int, frames: tuple[int, int] | None = None) -> str:
+        """Of a material that takes a particle's colour. With `frames`, its mesh turns to the camera."""
+        material = self._level.materials[number]
+        first = self._surface(material, None)
+        first.features["PARTICLE"] = True
+        first.features.pop("SECOND_TEXTURE", None)  # the vertex alpha that mixes it in is the particle's now
+        if frames is not None:
+            first.features["BILLBOARD"] = True
+            first.values["frames"] = text.constructed("Vector2", [max(count, 1) for count in frames])
+        return self._add(material, first)
+
+    def _add(self, material: Material, first: _Pass) -> str:
         resource = text.TextResource('gd_resource type="ShaderMaterial"')
-        shader = resource.external("Shader", self._shader(material, page))
-        parameters: dict[str, Any] = {"colour": text.colour(material.colour, material.opacity)}
-        if material.blend is Blend.MASK:
-            parameters["mask_threshold"] = float(material.mask_threshold)
-        for name, texture in (("base_texture", material.texture), ("second_texture", material.second_texture)):
-            if texture is not None:
-                parameters[name] = resource.external("Texture2D", self._texture(texture, material.blend))
-        if page is not None:
-            if page not in self._pages:
-                self._pages[page] = add_lightmap(self._library, self._level.lightmaps[page])
-            parameters["lightmap"] = resource.external("Texture2D", self._pages[page])
-        values = {f"shader_parameter/{name}": value for name, value in parameters.items()}
-        resource.section("resource", {"resource_name": material.name, "shader": shader, **values})
+        first, *coats = self._layered(first, material.layers) if material.layers and not material.shows_sky else [first]
+        following: dict[str, Any] = {}
+        for number, coat in reversed(list(enumerate(coats))):
+            properties = {"render_priority": min(_FIRST_PRIORITY + number, -1), **following}
+            following = {"next_pass": resource.internal("ShaderMaterial", properties | self._settings(resource, coat))}
+        resource.section("resource", {"resource_name": material.name, **following, **self._settings(resource, first)})
         return self._library.add("materials", material.name or "unnamed", ".tres", resource.encode())
 
-    def _shader(self, material: Material, page: int | None) -> str:
-        texture = None if material.texture is None else self._level.textures[material.texture]
-        features = {
+    def _settings(self, resource: text.TextResource, one: _Pass) -> dict[str, Any]:
+        shader = resource.external("Shader", self._shader(one))
+        values = one.values | {name: resource.external("Texture2D", path) for name, path in one.textures.items()}
+        return {"shader": shader} | {f"shader_parameter/{name}": value for name, value in values.items()}
+
+    def _shader(self, one: _Pass) -> str:
+        chosen = tuple(name if value is True else f"{name} {value}" for name, value in one.features.items() if value)
+        if chosen not in self._shaders:
+            include = f'#include "{RUNTIME}/{"sky" if "SKY" in chosen else "surface"}.gdshaderinc"'
+            lines = ["shader_type spatial;", "", *(f"#define LP_{name}" for name in chosen), include, ""]
+            code = "\n".join(lines).encode()
+            self._shaders[chosen] = self._library.add("shaders", "_".join(chosen) or "plain", ".gdshader", code)
+        return self._shaders[chosen]
+
+    def _sky(self, material: Material) -> _Pass:
+        one = _Pass()
+        one.features = {"SKY": True, "TWO_SIDED": material.two_sided}
+        one.values["colour"] = text.colour(self._level.environment.background)
+        return one
+
+    def _surface(self, material: Material, page: int | None) -> _Pass:
+        one = _Pass()
+        glows = any(material.glow)
+        one.features = {
             material.blend.name: material.blend is not Blend.OPAQUE,
-            "LIGHTMAP": page is not None,
+            "LIGHTMAP": page is not None and takes_light(material),
             "UNLIT": material.unlit,
             "TWO_SIDED": material.two_sided,
-            "SECOND_TEXTURE": material.second_texture is not None,
-            "CLAMP_U": texture is not None and texture.clamp_u,
-            "CLAMP_V": texture is not None and texture.clamp_v,
+            "SCROLL": any(material.uv_speed),
+            "GLOW": glows,
         }
-        chosen = [name for name, is_on in features.items() if is_on]
-        lines = ["shader_type spatial;", "", *(f"#define LP_{name}" for name in chosen), f'#include "{_SHADER}"', ""]
-        return self._library.add("shaders", "_".join(chosen) or "plain", ".gdshader", "\n".join(lines).encode())
+        one.values = {"colour": text.colour(material.colour, material.opacity), **_rows("uv", material.uv_transform)}
+        if material.blend is Blend.MASK:
+            one.values["mask_threshold"] = material.mask_threshold if math.isfinite(material.mask_threshold) else 0.5
+        if any(material.uv_speed):
+            one.values["uv_speed"] = text.constructed("Vector2", material.uv_speed)
+        if glows:
+            one.values["glow"] = text.colour(material.glow)
 
-    def _texture(self, number: int, blend: Blend) -> str:
-        key = number, blend in (Blend.MASK, Blend.ALPHA)
+        own_alpha = material.blend in (Blend.MASK, Blend.ALPHA) and material.opacity_texture is None
+        self._bind(one, "base_texture", material.texture, needs_alpha=own_alpha)
+        for name, number, needs_alpha in (
+            ("second_texture", material.second_texture, own_alpha),
+            ("opacity_texture", None if material.blend is Blend.OPAQUE else material.opacity_texture, True),
+            ("glow_texture", material.glow_texture if glows else None, False),
+            ("glow_mask", material.glow_mask, True),
+            ("normal_texture", material.normal_texture if takes_light(material) else None, False),
+        ):
+            one.features[name.upper()] = number is not None
+            self._bind(one, name, number, needs_alpha=needs_alpha)
+        if page is not None and takes_light(material):
+            if page not in self._pages:
+                self._pages[page] = add_lightmap(self._library, self._level.lightmaps[page])
+            one.textures["lightmap"] = self._pages[page]
+        return one
+
+    def _layered(self, plain: _Pass, layers: Sequence[Layer]) -> list[_Pass]:
+        """As many passes as the texture units ask for. Layers under one that covers everything are left out."""
+        layers = layers[max((n for n, layer in enumerate(layers) if layer.coverage is None), default=0) :]
+        taken = len({"base_texture", "lightmap", "coverage", *plain.textures})  # vertex light takes a lightmap's unit
+        room = min(max(_TEXTURE_UNITS - taken, 1), _LAYERS_PER_PASS)
+        passes = []
+        for first in range(0, len(layers), room):
+            group, one = layers[first : first + room], plain.copy()
+            one.features |= {"LAYERS": len(group), "COAT": first > 0}
+            shares = [None if layer.coverage is None else self._level.textures[layer.coverage].image for layer in group]
+            one.textures["coverage"] = add_coverage(self._library, shares)
+            for number, layer in enumerate(group, 1):
+                name = f"layer_{number}"
+                one.values |= {f"{name}_colour": text.colour(layer.colour), **_rows(name, layer.uv_transform)}
+                self._bind(one, name, layer.texture, needs_alpha=False)
+            passes.append(one)
+        return passes
+
+    def _bind(self, one: _Pass, name: str, number: int | None, *, needs_alpha: bool) -> None:
+        if number is None:
+            return
+        texture, key = self._level.textures[number], (number, needs_alpha)
         if key not in self._textures:
-            texture = self._level.textures[number]
-            self._textures[key] = add_texture(self._library, texture, as_png=self._as_png, needs_alpha=key[1])
-        return self._textures[key]
+            self._textures[key] = add_texture(self._library, texture, as_png=self._as_png, needs_alpha=needs_alpha)
+        one.textures[name] = self._textures[key]
+        if texture.clamp_u or texture.clamp_v:
+            one.features["CLAMP"] = True
+            one.values[f"{name}_clamp"] = texture.clamp_u + 2 * texture.clamp_v
+
+
+def takes_light(material: Material) -> bool:
+    return not (material.unlit or material.shows_sky or material.blend is Blend.MULTIPLY)
+
+
+def _rows(name: str, rows: UvTransform) -> dict[str, text.Code]:
+    if rows == SAME_UVS:
+        return {}
+    return {f"{name}_row_{axis}": text.constructed("Vector3", row) for axis, row in zip("uv", rows, strict=True)}

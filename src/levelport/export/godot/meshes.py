@@ -1,8 +1,10 @@
 """Meshes as `ArrayMesh` resources."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from levelport.core.arrays import Floats, starts_of
@@ -18,14 +20,43 @@ _TRIANGLES = binary.integer(3)
 _MOST_16_BIT_VERTICES = 65536
 
 
-def encode_meshes(meshes: Sequence[Mesh], material_path: Callable[[Mesh, Surface], str]) -> Iterator[list[bytes]]:
-    """For each mesh its files: one, unless it has too many surfaces or none.
+class Part(NamedTuple):
+    """The surfaces of a mesh that go into one file, and so into one node."""
+
+    surfaces: Sequence[int]
+    has_lightmap: bool
+
+
+def parts_of(mesh: Mesh, lit: Sequence[bool] = ()) -> list[Part]:
+    """One, unless the mesh has too many surfaces, none, or some with a lightmap and some that lamps must light.
+
+    `lit` says of each material whether light matters to it. A lamp can only leave out whole nodes.
+    """
+    drawn = {number: surface for number, surface in enumerate(mesh.surfaces) if surface.triangle_count}
+    groups = [(list(drawn), False)]
+    if lit and any(surface.lightmap is not None for surface in drawn.values()):
+        by_lamps = {number for number, surface in drawn.items() if surface.lightmap is None and lit[surface.material]}
+        groups = [([number for number in drawn if number not in by_lamps], True), (sorted(by_lamps), False)]
+    return [
+        Part(numbers[first : first + MOST_SURFACES], has_lightmap)
+        for numbers, has_lightmap in groups
+        for first in range(0, len(numbers), MOST_SURFACES)
+    ]
+
+
+def encode_meshes(
+    meshes: Sequence[Mesh], parts: Sequence[Sequence[Part]], material_path: Callable[[Surface], str]
+) -> Iterator[list[bytes]]:
+    """For each mesh the files of its parts.
 
     The arithmetic is done for all meshes at once, because a map can have a thousand of six faces each.
     """
     if not meshes:
         return
     positions = np.concatenate([mesh.positions for mesh in meshes], dtype="<f4")
+    if not np.isfinite(positions).all():
+        meshes = [_mended(mesh) for mesh in meshes]
+        positions = np.concatenate([mesh.positions for mesh in meshes], dtype="<f4")
     normals = _bytes(_octahedral(np.concatenate([mesh.normals for mesh in meshes], dtype=np.float32)))
     surfaces = [surface for mesh in meshes for surface in mesh.surfaces]
     vertex_counts = np.array([surface.vertex_count for surface in surfaces], np.int64)
@@ -34,16 +65,24 @@ def encode_meshes(meshes: Sequence[Mesh], material_path: Callable[[Mesh, Surface
     position_bytes = _bytes(positions)
 
     at = 0
-    for mesh in meshes:
+    for mesh, own_parts in zip(meshes, parts, strict=True):
         layout, attributes = _attributes(mesh)
-        drawn = []
-        for surface in mesh.surfaces:
+        drawn = {}
+        for number, surface in enumerate(mesh.surfaces):
             first, end = at, at + surface.vertex_count
             box, at = next(boxes).tobytes() if surface.vertex_count else b"", end
             if surface.triangle_count:
                 vertices = b"".join([position_bytes[first * 12 : end * 12], normals[first * 4 : end * 4]])
-                drawn.append((_surface(mesh, surface, layout, vertices, attributes, box), material_path(mesh, surface)))
-        yield [_encode(drawn[first : first + MOST_SURFACES]) for first in range(0, len(drawn), MOST_SURFACES)]
+                drawn[number] = _surface(mesh, surface, layout, vertices, attributes, box), material_path(surface)
+        yield [_encode([drawn[number] for number in part.surfaces]) for part in own_parts]
+
+
+def _mended(mesh: Mesh) -> Mesh:
+    """A triangle with a corner that is nowhere shrinks to a point. One such corner would spoil the mesh's bounds."""
+    is_finite = np.all(np.isfinite(mesh.positions), axis=1).reshape(-1, 1)
+    positions = np.where(is_finite, mesh.positions, mesh.positions[is_finite[:, 0]][:1].sum(axis=0))
+    triangles = np.where(is_finite[mesh.triangles].all(axis=1), mesh.triangles, mesh.triangles[:, :1])
+    return structs.replace(mesh, positions=positions, triangles=triangles)
 
 
 def _encode(surfaces: list[tuple[dict[str, bytes], str]]) -> bytes:
@@ -87,7 +126,8 @@ def _attributes(mesh: Mesh) -> tuple[int, NDArray[np.uint32]]:
 def _octahedral(normals: Floats) -> NDArray[np.uint16]:
     x, y, z = normals.T
     size = np.maximum(np.abs(x) + np.abs(y) + np.abs(z), np.float32(1e-20))
-    x, y = x / size, y / size
+    with np.errstate(invalid="ignore"):
+        x, y = x / size, y / size
     folded = z < 0
     plane = np.empty((len(normals), 2), np.float32)
     plane[:, 0] = np.where(folded, np.copysign(1 - np.abs(y), x), x)

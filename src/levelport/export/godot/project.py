@@ -4,12 +4,11 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from levelport.core.files import read_file, write_files
 from levelport.export.godot.backups import backup_of, sealed
-from levelport.export.godot.collision import CollisionScenes
 from levelport.export.godot.library import Library
-from levelport.export.godot.materials import MaterialFiles
-from levelport.export.godot.meshes import encode_meshes
 from levelport.export.godot.options import GodotOptions
 from levelport.export.godot.scene import encode_scene
 from levelport.export.godot.text import quoted
@@ -30,16 +29,7 @@ class WrittenScene(NamedTuple):
 def export_godot(level: Level, name: str, project: Path, options: GodotOptions) -> WrittenScene:
     """Write the level as `levels/NAME/NAME.tscn`: all of it, or on any failure nothing."""
     library = Library(options.prefix)
-    materials = MaterialFiles(level, library, options)
-    mesh_paths = [
-        [library.add("meshes", "", ".res", data) for data in parts]
-        for parts in encode_meshes(level.meshes, materials.path)
-    ]
-    collision = CollisionScenes(level.colliders, options)
-    collision_paths = {
-        numbers: library.add("collision", "", ".scn", collision.encode(numbers))
-        for numbers in dict.fromkeys(instance.colliders for instance in level.instances if instance.colliders)
-    }
+    data, ledger = encode_scene(level, library, options)
     folder = project / f"{options.prefix}levels/{name}"
     scene, report = folder / f"{name}.tscn", folder / "report.json"
     backup = backup_of(scene)
@@ -47,8 +37,8 @@ def export_godot(level: Level, name: str, project: Path, options: GodotOptions) 
     files = _missing_library_files(project, library) | _changed_addon_files(project) | backup
     if not (project / "project.godot").exists():
         files[project / "project.godot"] = _project_settings(options)
-    files[report] = encode_report(level)
-    files[scene] = sealed(encode_scene(level, mesh_paths, collision_paths, options))
+    files[report] = encode_report(structs.replace(level, ledger=ledger))
+    files[scene] = sealed(data)
     write_files(files)
     return WrittenScene(scene, report, next(iter(backup), None))
 

@@ -1,13 +1,16 @@
 """Godot's text resources (`.tscn`, `.tres`). Whatever a map says goes through `literal`, and so stays data."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 
 from levelport.core.colour import linear_to_srgb
 from levelport.level import Colour, Property, Transform
+
+_LARGEST = 1e6
 
 
 class Code(str):
@@ -22,32 +25,11 @@ def quoted(text: str) -> str:
 
 
 def literal(value: Any) -> str:
-    if isinstance(value, str):
-        return value if type(value) is Code else quoted(value)
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, int):
-        return str(int(value)) if abs(value) < 1 << 63 else quoted(str(value))
-    if isinstance(value, float):
-        return _real(value)
-    if isinstance(value, list | tuple):
-        return f"[{', '.join([literal(item) for item in value])}]"
-    if isinstance(value, Mapping):
-        return "{" + ", ".join([f"{literal(key)}: {literal(item)}" for key, item in value.items()]) + "}"
-    if isinstance(value, bytes | bytearray | memoryview):
-        return f"PackedByteArray({', '.join(map(str, value))})"
-    if value is None:
-        return "null"
-    return literal(msgspec.to_builtins(value, builtin_types=(bytes,), enc_hook=lambda array: array.tolist()))
+    return _WRITERS.get(type(value), _uncommon)(value)
 
 
-def pairs(properties: Sequence[Property]) -> Code:
-    """`[[name, value], ...]`. Nearly every entity of Source is plain text, which is joined without a look at each."""
-    if properties and all(type(item.value) is str for item in properties):
-        plain = '"], ["'.join([f'{item.name}", "{item.value}' for item in properties])
-        if plain.count('"') == 4 * len(properties) - 2 and "\\" not in plain and "\0" not in plain:
-            return Code(f'[["{plain}"]]')
-    return Code(f"[{', '.join([f'[{quoted(item.name)}, {literal(item.value)}]' for item in properties])}]")
+def _integer(value: int) -> str:
+    return str(value) if abs(value) < 1 << 63 else f'"{value}"'
 
 
 def _real(value: float) -> str:
@@ -57,9 +39,72 @@ def _real(value: float) -> str:
     return text + ".0" if text.lstrip("-").isdigit() else text
 
 
+def _array(values: Iterable[Any]) -> str:
+    return f"[{', '.join(map(literal, values))}]"
+
+
+def _dictionary(values: Mapping[Any, Any]) -> str:
+    return "{" + ", ".join([f"{literal(key)}: {literal(item)}" for key, item in values.items()]) + "}"
+
+
+def _uncommon(value: Any) -> str:
+    if isinstance(value, bytes | bytearray | memoryview):
+        return f"PackedByteArray({', '.join(map(str, bytes(value)))})"
+    if isinstance(value, Mapping):
+        return _dictionary(value)
+    return literal(msgspec.to_builtins(value, builtin_types=(bytes,), enc_hook=_plain))
+
+
+def _plain(value: Any) -> Any:
+    """Of numpy's numbers and arrays, and of subclasses of Python's own."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return next((kind(value) for kind in (int, float) if isinstance(value, kind)), str(value))
+
+
+_WRITERS: dict[type, Callable[[Any], str]] = {
+    Code: str,
+    str: quoted,
+    bool: lambda value: "true" if value else "false",
+    int: _integer,
+    float: _real,
+    list: _array,
+    tuple: _array,
+    dict: _dictionary,
+    type(None): lambda _: "null",
+}
+
+
+def pairs(properties: Sequence[Property]) -> Code:
+    """`[[name, value], ...]`, each followed by its type and its index as far as those are set.
+
+    Nearly every entity of Source is plain text, which is joined without a look at each.
+    """
+    if properties and all(type(item.value) is str and not (item.type or item.index) for item in properties):
+        plain = '"], ["'.join([f'{item.name}", "{item.value}' for item in properties])
+        if plain.count('"') == 4 * len(properties) - 2 and "\\" not in plain and "\0" not in plain:
+            return Code(f'[["{plain}"]]')
+    parts = []
+    for item in properties:
+        before, after = _around(item.name, item.type, item.index)
+        parts.append(before + literal(item.value) + after)
+    return Code(f"[{', '.join(parts)}]")
+
+
+@lru_cache(maxsize=4096)
+def _around(name: str, kind: str, index: int) -> tuple[str, str]:
+    rest = f", {quoted(kind)}, {int(index)}" if index else f", {quoted(kind)}" if kind else ""
+    return f"[{quoted(name)}, ", f"{rest}]"
+
+
+def bounded(value: float, least: float = -_LARGEST, most: float = _LARGEST) -> float:
+    """A number that a setting of Godot's can take. One that is no number counts as 0."""
+    return float(min(max(0.0 if math.isnan(value) else value, least), most))
+
+
 def constructed(kind: str, numbers: Iterable[float]) -> Code:
     """`Vector3(1, 2, 3)`, to the precision of a 32-bit float."""
-    return Code(f"{kind}({', '.join([f'{number + 0.0:.7g}' if math.isfinite(number) else '0' for number in numbers])})")
+    return Code(f"{kind}({', '.join([f'{number + 0.0:.7g}' if abs(number) < 1e38 else '0' for number in numbers])})")
 
 
 def transform(value: Transform) -> Code:
@@ -67,9 +112,10 @@ def transform(value: Transform) -> Code:
     return constructed("Transform3D", (*x, *y, *z, *value.origin))
 
 
+@lru_cache(maxsize=1024)
 def colour(linear: Colour, alpha: float = 1.0) -> Code:
     """Godot keeps colours in sRGB."""
-    return constructed("Color", [*linear_to_srgb(linear).tolist(), alpha])
+    return constructed("Color", [*linear_to_srgb([bounded(value) for value in linear]).tolist(), bounded(alpha, 0, 1)])
 
 
 class TextResource:

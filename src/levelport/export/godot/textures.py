@@ -1,7 +1,11 @@
 """Textures and lightmap pages as files that Godot draws."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from levelport.core.arrays import Pixels
+from levelport.core.atlas import PAGE_SIDE
 from levelport.core.images import Image, PixelFormat, encode_png, full_mip_count, mip_size
 from levelport.export.godot.library import Library
 from levelport.formats.dds import encode_dds
@@ -35,6 +39,38 @@ def add_texture(library: Library, texture: Texture, *, as_png: bool, needs_alpha
 def add_lightmap(library: Library, page: Image) -> str:
     """Always a DDS: a PNG cannot hold light above 1, and browsers and phones read RGB9E5."""
     return library.add("lightmaps", "", ".dds", encode_dds(page))
+
+
+def add_vertex_light(library: Library, pieces: Sequence[Pixels]) -> str:
+    """One texture with a texel for each vertex, row by row."""
+    count = sum(map(len, pieces))
+    width = max(min(count, PAGE_SIDE), -(-count // PAGE_SIDE), 1)
+    height = max(-(-count // width), 1)
+    texels = np.concatenate([*pieces, np.zeros((width * height - count, 4), np.uint8)])
+    image = Image(PixelFormat.RGBA8, width, height, [texels.reshape(-1).data])
+    return library.add("lightmaps", "vertices", ".dds", encode_dds(image))
+
+
+def add_coverage(library: Library, images: Sequence[Image | None]) -> str:
+    """The alphas of up to four images as the channels of one, at the size of the largest. None is full coverage.
+
+    Always a DDS: an import would compress the channels as if they were one colour.
+    """
+    width = max((image.width for image in images if image), default=1)
+    height = max((image.height for image in images if image), default=1)
+    channels = np.full((height, width, 4), 255, np.uint8)
+    for channel, image in enumerate(images):
+        if image is not None:
+            channels[..., channel] = _resized(image.rgba()[..., 3], width, height)
+    return library.add("textures", "coverage", ".dds", encode_dds(Image.from_rgba(channels)))
+
+
+def _resized(values: Pixels, width: int, height: int) -> Pixels:
+    if values.shape == (height, width):
+        return values
+    import PIL.Image
+
+    return np.asarray(PIL.Image.fromarray(values).resize((width, height), PIL.Image.Resampling.BILINEAR))
 
 
 def _loadable(image: Image, needs_alpha: bool) -> Image:

@@ -1,0 +1,4 @@
+shader_type spatial;
+
+#define LP_BACKDROP
+#include "res://addons/levelport/runtime/sky.gdshaderinc"

@@ -1,0 +1,100 @@
+"""Entities as nodes, with what they mean to a game as metadata."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from levelport.core.text import safe_name
+from levelport.export.godot import text
+from levelport.export.godot.placement import Placements
+from levelport.export.godot.tree import ROOT, Tree
+from levelport.level import Entity, Level, Link, Mover, Transform, Volume
+
+SPAWN_GROUP = "levelport_spawn"
+
+_GROUPS = {"mover": "levelport_mover", "volumes": "levelport_volume", "pickups": "levelport_pickup"}
+
+
+class Homes:
+    """Adds `World` and `Entities`, and knows under which node the parts of each entity go."""
+
+    def __init__(self, tree: Tree, level: Level) -> None:
+        self.world = tree.add(ROOT, "World", 'type="Node3D"', {})
+        self._paths: dict[str | None, str] = {}
+        self._nodeless: dict[str | None, Transform] = {e.id: e.transform for e in level.entities if e.editor_only}
+        parent, meanings = tree.add(ROOT, "Entities", 'type="Node3D"', {}), _meanings(level)
+        entities = [entity for entity in level.entities if not entity.editor_only]
+        for entity, at in zip(entities, Placements([entity.transform for entity in entities]).texts(), strict=True):
+            name = f"{safe_name(entity.name or entity.class_name, 'entity')}_{safe_name(entity.id)}"
+            meaning = meanings.get(entity.id, {})
+            self._paths[entity.id] = tree.add(parent, name, _heading(entity, meaning), _metadata(entity, meaning), at)
+
+    def path(self, entity: str | None) -> str:
+        return self._paths.get(entity, self.world)
+
+    def placements(self, parts: Sequence[tuple[str | None, Transform]]) -> Placements:
+        """Of parts that are relative to entities. Those of an entity without a node stay where it would put them."""
+        nodeless = self._nodeless
+        return Placements([nodeless[entity] @ own if entity in nodeless else own for entity, own in parts])
+
+
+def _heading(entity: Entity, meaning: dict[str, Any]) -> str:
+    groups = [_GROUPS[name] for name in meaning if name in _GROUPS]
+    if entity.is_spawn:
+        return f'type="Marker3D" groups={text.literal([SPAWN_GROUP, *groups])}'
+    return f'type="Node3D" groups={text.literal(groups)}' if groups else 'type="Node3D"'
+
+
+def _metadata(entity: Entity, meaning: dict[str, Any]) -> dict[str, Any]:
+    """A map's keys are no valid metadata names, and can repeat, so they are pairs within one value."""
+    metadata: dict[str, Any] = {"metadata/levelport_id": entity.id, "metadata/levelport_class": entity.class_name}
+    if entity.name:
+        metadata["metadata/levelport_name"] = entity.name
+    metadata["metadata/levelport_properties"] = text.pairs(entity.properties)
+    for name, value in meaning.items():
+        metadata[f"metadata/levelport_{name}"] = value
+    return metadata
+
+
+def _meanings(level: Level) -> dict[str, dict[str, Any]]:
+    meanings: dict[str, dict[str, Any]] = defaultdict(dict)
+    for link in level.links:
+        meanings[link.source].setdefault("links", []).append(_link(link))
+    for mover in level.movers:
+        meanings[mover.entity]["mover"] = _mover(mover)
+    for volume in level.volumes:
+        meanings[volume.entity].setdefault("volumes", []).append(_volume(volume))
+    for pickup in level.pickups:
+        meanings[pickup.entity].setdefault("pickups", []).append({"kind": pickup.kind.value, "item": pickup.item})
+    return meanings
+
+
+def _link(link: Link) -> dict[str, Any]:
+    return {
+        "output": link.output,
+        "target": link.target,
+        "input": link.input,
+        "parameter": link.parameter,
+        "delay": float(link.delay),
+        "times": link.times,
+    }
+
+
+def _mover(mover: Mover) -> dict[str, Any]:
+    return {
+        "keys": [text.transform(key) for key in mover.keys],
+        "start_key": mover.start_key,
+        "seconds_per_key": float(mover.seconds_per_key),
+        "stays_open": float(mover.stays_open),
+        "behaviour": mover.behaviour,
+    }
+
+
+def _volume(volume: Volume) -> dict[str, Any]:
+    return {
+        "kind": volume.kind.value,
+        "destinations": volume.destinations,
+        "velocity": text.constructed("Vector3", volume.velocity),
+        "damage": float(volume.damage),
+        "enabled": volume.enabled,
+    }

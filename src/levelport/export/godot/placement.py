@@ -1,0 +1,56 @@
+"""Many transforms at once: made safe for Godot, split for its physics, and written as text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from levelport.core.arrays import Floats
+from levelport.export.godot.text import Code
+from levelport.level import Transform
+
+_FARTHEST = 1e6  # metres, or times; a damaged map has more, and products of two such numbers must stay finite
+_THINNEST = 1e-4  # of a scale; Godot inverts every transform, and reports each that it cannot
+_EVEN = 1e-4  # scales that differ by less are the same
+_UNIT = np.eye(3)
+_TEXT = f"Transform3D({', '.join(['%.7g'] * 12)})"
+_UNMOVED = _TEXT % (*_UNIT.flat, 0, 0, 0)
+
+Stretch = tuple[float, ...]
+"""The nine numbers of a matrix, row by row, of which the first is negative if it mirrors; or none for no change."""
+
+
+class Placements:
+    def __init__(self, transforms: Sequence[Transform]) -> None:
+        rows = [(*item.basis[0], *item.basis[1], *item.basis[2], *item.origin) for item in transforms]
+        numbers = np.clip(np.nan_to_num(np.array(rows, np.float64).reshape(-1, 12)), -_FARTHEST, _FARTHEST)
+        self._bases, self._origins = numbers[:, :9].reshape(-1, 3, 3), numbers[:, 9:]
+        flat = np.abs(np.linalg.det(self._bases)) < _THINNEST**3
+        if flat.any():
+            left, scales, right = np.linalg.svd(self._bases[flat])
+            self._bases[flat] = left * np.maximum(scales, _THINNEST)[:, None] @ right
+
+    def texts(self) -> list[Code | None]:
+        """None for a transform that changes nothing."""
+        return _texts(self._bases, self._origins)
+
+    def for_physics(self) -> tuple[list[Code | None], list[Stretch]]:
+        """Each transform as one that only turns, moves and scales evenly, and the stretch that comes before it.
+
+        Godot's physics takes nothing more on a body, so the stretch goes into the points of its shapes.
+        """
+        turns, stretches = np.linalg.qr(self._bases)
+        signs = np.where(np.diagonal(stretches, axis1=1, axis2=2) < 0, -1.0, 1.0)
+        signs[:, 0] *= np.sign(np.linalg.det(turns) * signs.prod(axis=1))  # a mirror goes into the stretch
+        turns, stretches = turns * signs[:, None], stretches * signs[:, :, None]
+        scales = np.abs(stretches).max(axis=(1, 2), keepdims=True, initial=0)
+        stretches /= scales
+        is_even = np.abs(stretches - _UNIT).max(axis=(1, 2), initial=0) < _EVEN
+        bases = np.where(is_even[:, None, None], self._bases, turns * scales)
+        rows = (stretches.reshape(-1, 9).round(6) + 0.0).tolist()  # rounded, so that turned copies share their shapes
+        chosen = [() if even else tuple(row) for even, row in zip(is_even.tolist(), rows, strict=True)]
+        return _texts(bases, self._origins), chosen
+
+
+def _texts(bases: Floats, origins: Floats) -> list[Code | None]:
+    rows = (np.hstack([bases.reshape(-1, 9), origins]).round(12) + 0.0).tolist()
+    return [None if text == _UNMOVED else Code(text) for text in [_TEXT % tuple(row) for row in rows]]

@@ -1,0 +1,33 @@
+"""The nodes of a text scene."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from levelport.export.godot import text
+from levelport.export.godot.library import RUNTIME
+
+ROOT = "."
+
+
+class Tree:
+    """Adds nodes under names that are valid and unique among their siblings."""
+
+    def __init__(self) -> None:
+        self.resource = text.TextResource("gd_scene")
+        self._taken: dict[str, int] = {}
+
+    def add(self, parent: str, name: str, what: str, properties: Mapping[str, Any], at: text.Code | None = None) -> str:
+        """`what` is the rest of the node's heading, and `at` its transform. Returns the node's path."""
+        prefix, stem = "" if parent == ROOT else f"{parent}/", name
+        while prefix + name in self._taken:
+            self._taken[prefix + stem] += 1
+            name = f"{stem}_{self._taken[prefix + stem]}"
+        self._taken[prefix + name] = 1
+        if at is not None:
+            properties = {"transform": at, **properties}
+        self.resource.section(f'node name="{name}" parent="{parent}" {what}', properties)
+        return prefix + name
+
+    def script(self, name: str) -> text.Code:
+        """One of the add-on's runtime scripts."""
+        return self.resource.external("Script", f"{RUNTIME}/{name}.gd")
