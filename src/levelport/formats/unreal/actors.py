@@ -73,6 +73,14 @@ def read_actors(package: Package, schema: "Schema", *, polys: bool = True) -> Ac
     return ActorList(package.dialect.engine, tuple(actors), tuple(reader.unreadable.values()))
 
 
+def model_of(actor: Object) -> Reference | None:
+    """The model in the map itself that the property `Brush` names."""
+    for item in reversed(actor.properties):
+        if type(item.value) is Reference and item.name.lower() == "brush":
+            return None if item.value.package else item.value
+    return None
+
+
 def references_in(value: Value) -> Iterator[Reference]:
     """The references in a value, through its structs and arrays."""
     if isinstance(value, Reference):
@@ -118,7 +126,7 @@ class _Reader:
             return None
 
     def polys(self, actor: Object) -> Polys | None:
-        model = self._package.resolve(actor.reference("Brush"))
+        model = self._package.resolve(model_of(actor))
         if model is None:
             return None
         if model.number not in self._polys:
@@ -144,7 +152,9 @@ class _Reader:
     def _inlined_by(self, owner: Object) -> Iterator[Export]:
         for item in owner.properties:
             value = item.value
-            for target in value.items if type(value) is Array else (value,):
+            if type(value) is not Array and type(value) is not Reference:
+                continue
+            for target in value.items if isinstance(value, Array) else (value,):
                 if type(target) is Reference and target.number in self._candidates:
                     export = self._package.exports[target.number - 1]
                     if self._is_inlined(owner, item.name, export):

@@ -4,8 +4,7 @@ import re
 
 # The importer ends a line at `|` and starts a comment at `//` outside double quotes, and it finds an attribute by
 # searching its line for `Name=`.
-_UNSAFE_IN_NAME = re.compile(r"""[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff'"|=\\]|(?<=/)/""")
-_NOT_IN_WORD = re.compile(r"\W")
+_UNSAFE_IN_NAME = re.compile(r"""['"|=\\]|(?<=/)/""")
 _LINE_ENDS = "\0\n\v\f\r\x1a\x1c\x1d\x1e\u2028\u2029"
 _IN_STRING = str.maketrans({**dict.fromkeys(_LINE_ENDS, " "), "\x85": "..."})
 
@@ -18,7 +17,7 @@ class Escaper:
 
     def word(self, text: str) -> str:
         """The name of a property, or an enum's label."""
-        return text if text.isidentifier() else self._record(text, _NOT_IN_WORD.sub("_", text) or "_")
+        return text if text.isidentifier() else self._record(text, re.sub(r"\W", "_", text) or "_")
 
     def path(self, text: str) -> str:
         """An object's name or path, between single quotes."""
@@ -27,7 +26,7 @@ class Escaper:
     def attribute(self, text: str) -> str:
         """An object's name or path, in the first line of a block."""
         path = self.path(text)
-        return path if len(path.split()) == 1 and path == path.strip() else f'"{path}"'
+        return path if path and " " not in path else f'"{path}"'
 
     def string(self, text: str, *, keep_quotes: bool = False) -> str:
         """With its quotes. Inner ones can stay where it ends the line and has nothing that they would expose."""
@@ -45,4 +44,6 @@ class Escaper:
 
 
 def safe_path(text: str) -> str:
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else "_" for char in text)
     return _UNSAFE_IN_NAME.sub("_", text)

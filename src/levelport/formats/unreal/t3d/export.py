@@ -12,7 +12,7 @@ from levelport.formats.unreal.actors import Actor, ActorList, read_actors
 from levelport.formats.unreal.level import read_level
 from levelport.formats.unreal.package import Package
 from levelport.formats.unreal.schema import Schema
-from levelport.formats.unreal.t3d.polygons import DEFAULT_LIGHT_MAP_SCALE
+from levelport.formats.unreal.t3d.polygon_text import DEFAULT_LIGHT_MAP_SCALE
 from levelport.formats.unreal.t3d.writer import is_camera, write_t3d
 from levelport.formats.unreal.tables import HAS_STATE_FRAME, PUBLIC
 from levelport.formats.unreal.values import Reference
@@ -62,7 +62,8 @@ def export_t3d(source: Package | ActorList, name: str, schema: Schema, options: 
     own = actors.style.package if actors.style else name
     package = _NEW_MAP if actors.engine == 1 and not actors.style else own
     manifest = log = None
-    if options.saveable or options.clean:
+    is_detached = options.saveable or options.clean
+    if is_detached:
         from levelport.formats.unreal.t3d.omissions import OMISSIONS, Omissions
         from levelport.formats.unreal.t3d.portable import Detachment
 
@@ -74,13 +75,15 @@ def export_t3d(source: Package | ActorList, name: str, schema: Schema, options: 
         if by_hand := sum(item.step is None for item in omissions.omissions):
             ledger.note("t3d-by-hand", f"{counted(by_hand, 'dropped reference')} must be placed again by hand")
         if omissions.borrowed:
-            message = f"the text uses {counted(len(omissions.borrowed), 'asset')} in this package; keep it installed"
+            message = f"the text uses {counted(len(omissions.borrowed), 'asset')} that only this package holds"
             ledger.note("t3d-needs-source", message, own)
         if options.saveable:
             manifest, log = OMISSIONS.encode(omissions), omissions.log().encode("utf-8", "replace")
     exact = not isinstance(source, Package) or _is_of_a_stock_game(source)
     actors = structs.replace(actors, actors=chosen)
-    text = write_t3d(actors, schema, package=package, exact_defaults=exact, notes=ledger.notes)
+    text = write_t3d(
+        actors, schema, package=package, exact_defaults=exact, texture_paths=is_detached, notes=ledger.notes
+    )
     return T3dExport(text, ledger, manifest, log)
 
 

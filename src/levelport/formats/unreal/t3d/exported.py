@@ -1,11 +1,10 @@
 """Which of an object's values the editor exports, and in which order."""
 
-import struct
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from levelport.formats.unreal.schema import Field, Schema
-from levelport.formats.unreal.text_values import ZEROS
-from levelport.formats.unreal.values import Array, Kind, Object, Property, StructValue, Value
+from levelport.formats.unreal.values import Kind, Object, Property, StructValue, Value
 
 _PLACEMENT = frozenset(
     {"basepos", "baserot", "collocation", "keypos", "keyrot", "location", "oldlocation", "prepivot", "region"}
@@ -14,8 +13,6 @@ _PLACEMENT = frozenset(
 """Structs whose defaults a mod's class hardly ever changes."""
 
 _NOT_STORED = frozenset({"native", "transient"})
-_NO_DEFAULTS = StructValue("", ())
-_float32 = struct.Struct("<f").pack
 
 # The engine sets these on every mover that it loads.
 _SAVED_POS = StructValue("Vector", tuple(Property(axis, Kind.FLOAT, -12345.0) for axis in "XYZ"))
@@ -23,13 +20,20 @@ _SAVED_ROT = StructValue("Rotator", tuple(map(Property, ("Pitch", "Yaw", "Roll")
 _MOVER_MARKS = (Property("SavedPos", Kind.STRUCT, _SAVED_POS), Property("SavedRot", Kind.STRUCT, _SAVED_ROT))
 
 
-def stand_in_class(actor: Object, schema: Schema) -> str:
-    """An actor's class, or for one that is not known, the stock class that its properties point to."""
-    if schema.knows(actor.class_name):
-        return actor.class_name
-    if "BasePos" in actor or "KeyPos" in actor:
+def stand_in_class(actor: Object) -> str:
+    """For an actor of a class that is not known, the stock class that its properties point to."""
+    names = {item.name.lower() for item in actor.properties}
+    if "basepos" in names or "keypos" in names:
         return "Mover"
-    return "Brush" if "MainScale" in actor or "CsgOper" in actor else "Actor"
+    return "Brush" if "mainscale" in names or "csgoper" in names else "Actor"
+
+
+class Variable(NamedTuple):
+    field: Field | None
+    is_exported: bool
+    has_defaults: bool
+    """They are known well enough for a struct's members, or an array's elements, to be left out."""
+    is_array: bool
 
 
 class ClassRules:
@@ -48,9 +52,8 @@ class ClassRules:
         self._class_name = class_name
         self._fields = {field.name.lower(): field for field in schema.fields(class_name)} if known else {}
         self._ranks = {name: rank for rank, name in enumerate(self._fields)}
-
-    def field(self, name: str) -> Field | None:
-        return self._fields.get(name.lower())
+        self._variables: dict[str, Variable] = {}
+        self._defaults: dict[str, dict[int, Value]] = {}
 
     def arranged(self, properties: tuple[Property, ...]) -> Iterable[Property]:
         """In the order of their declaration, with what loading adds. One that is not declared follows its neighbour."""
@@ -64,47 +67,18 @@ class ClassRules:
             keys.append((rank, place))
         return [properties[place] for _, place in sorted(keys)]
 
-    def is_exported(self, field: Field | None) -> bool:
-        return not self.is_exact or field is None or bool(field.category) or _NOT_STORED.isdisjoint(field.modifiers)
+    def variable(self, name: str) -> Variable:
+        found = self._variables.get(name)
+        if found is None:
+            field = self._fields.get(name.lower())
+            is_hidden = field is not None and not field.category and not _NOT_STORED.isdisjoint(field.modifiers)
+            has_defaults = field is not None and (not self._is_stand_in or name.lower() in _PLACEMENT)
+            is_array = field is not None and (field.count > 1 or field.is_dynamic_array)
+            found = self._variables[name] = Variable(field, not (is_hidden and self.is_exact), has_defaults, is_array)
+        return found
 
-    def difference(self, item: Property) -> list[tuple[int, Value]]:
-        """The elements of a property that differ from the class's defaults, each with the members that do."""
-        name, value = item.name.lower(), item.value
-        field = self._fields.get(name)
-        if not self.is_exported(field):
-            return []
-        has_defaults = field is not None and (not self._is_stand_in or name in _PLACEMENT)
-        defaults = self._schema.defaults(self._class_name) if has_defaults else _NO_DEFAULTS
-        if isinstance(value, Array):
-            inherited = defaults.elements(name)
-            elements = [Property(name, value.kind, part, index) for index, part in enumerate(value.items)]
-            rests = (_without(element, inherited.get(element.index)) for element in elements)
-            return [(rest.index, rest.value) for rest in rests if rest is not None]
-        if not has_defaults or not (self.is_exact or item.kind is Kind.STRUCT):
-            return [(item.index, value)]
-        is_element = field is not None and field.is_dynamic_array
-        rest = _without(item, defaults.elements(name).get(item.index) if is_element else defaults.get(name, item.index))
-        if rest is None:
-            return [] if self.is_exact else [(item.index, value)]
-        return [(item.index, rest.value)]
-
-
-def _without(item: Property, default: Value) -> Property | None:
-    """What is left of a value without its default; None for nothing. A default that is None is the kind's zero."""
-    value = item.value
-    if not isinstance(value, StructValue):
-        return None if _is_same(item.kind, value, ZEROS.get(item.kind) if default is None else default) else item
-    base = default if isinstance(default, StructValue) else _NO_DEFAULTS
-    rests = [_without(member, base.get(member.name, member.index)) for member in value.properties]
-    members = tuple([rest for rest in rests if rest is not None])
-    return Property(item.name, item.kind, StructValue(value.name, members), item.index) if members else None
-
-
-def _is_same(kind: Kind, value: Value, default: Value) -> bool:
-    if type(value) is float and type(default) is float:
-        return value == default or (abs(value - default) < 1 and _float32(value) == _float32(default))
-    if isinstance(value, Array):
-        return value.items == (default.items if isinstance(default, Array) else ())
-    if isinstance(value, str) and isinstance(default, str) and kind is Kind.NAME:
-        return value.lower() == default.lower()
-    return value == default
+    def defaults(self, name: str) -> dict[int, Value]:
+        """By index. What is absent is zero."""
+        if name not in self._defaults:
+            self._defaults[name] = self._schema.defaults(self._class_name).elements(name)
+        return self._defaults[name]

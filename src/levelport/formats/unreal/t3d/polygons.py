@@ -1,4 +1,4 @@
-"""A brush's polygons, from `Begin Polygon` blocks and to them."""
+"""A brush's polygons, from `Begin Polygon` blocks."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,19 +8,13 @@ import numpy as np
 from levelport.core.arrays import Floats
 from levelport.formats.unreal.polys import POLYGON, Polys
 from levelport.formats.unreal.t3d.blocks import Block, error_at, quote
-from levelport.formats.unreal.t3d.numbers import coordinate_texts
+from levelport.formats.unreal.t3d.polygon_text import DEFAULT_LIGHT_MAP_SCALE
 from levelport.formats.unreal.values import Reference
-
-DEFAULT_LIGHT_MAP_SCALE = 32.0
 
 _AXES = {"origin": "origin", "normal": "normal", "textureu": "texture_u", "texturev": "texture_v"}
 _ZERO = (0.0, 0.0, 0.0)
 _PAN = re.compile(r"\b([UV])=([-+]?\d{1,10})", re.IGNORECASE)
 _NOT_FINITE = re.compile(r"([-+]?)0*(?:1\.#)?(inf|ind|nan|qnan|snan)", re.IGNORECASE)
-
-_INDENT = " " * 13
-_AXIS_LINES = "".join(f"{_INDENT}{name:8} %s,%s,%s\n" for name in ("Origin", "Normal", "TextureU", "TextureV"))
-_VERTEX_LINE = f"{_INDENT}Vertex   %s,%s,%s\n"
 
 
 def read_polygons(file: str, blocks: Sequence[Block], material: Callable[[str], Reference], engine: int) -> Polys:
@@ -58,40 +52,6 @@ def read_polygons(file: str, blocks: Sequence[Block], material: Callable[[str], 
             items.append("" if item.lower() == "none" else item)
         polygons, corners = np.array(rows, POLYGON), np.array(vertices, "<f4").reshape(-1, 3)
     return Polys(polygons, corners, np.array(starts), tuple(materials), tuple(items), (None,) * len(rows))
-
-
-def polygon_texts(
-    brushes: Sequence[Polys], labels: Callable[[str, Reference | None], str], *, signed_zero: bool
-) -> list[str]:
-    """The polygons of each brush. `labels` gives the attributes for an item's name and a material.
-
-    The numbers of all brushes are printed together, since most brushes are small.
-    """
-    if not brushes:
-        return []
-    records = np.concatenate([brush.polygons for brush in brushes], dtype=POLYGON)
-    axes = coordinate_texts(np.hstack([records[axis] for axis in _AXES.values()]), signed_zero=signed_zero)
-    corners = coordinate_texts(np.concatenate([brush.vertices for brush in brushes]), signed_zero=signed_zero)
-    flags, links = records["flags"].view("<i4").tolist(), records["link"].tolist()
-    pan = records["pan"].tolist()
-    texts, row, first = [], 0, 0
-    for brush in brushes:
-        parts = []
-        starts = brush.starts.tolist()
-        for item, material, start, end in zip(brush.items, brush.materials, starts, starts[1:], strict=False):
-            parts.append(f"          Begin Polygon{labels(item, material)}")
-            if flags[row]:
-                parts.append(f" Flags={flags[row]}")
-            parts.append("\n" if links[row] == -1 else f" Link={links[row]}\n")
-            parts.append(_AXIS_LINES % tuple(axes[12 * row : 12 * row + 12]))
-            if any(pan[row]):
-                parts.append(f"{_INDENT}Pan      U={pan[row][0]} V={pan[row][1]}\n")
-            parts.append(_VERTEX_LINE * (end - start) % tuple(corners[first + 3 * start : first + 3 * end]))
-            parts.append("          End Polygon\n")
-            row += 1
-        first += brush.vertices.size
-        texts.append("".join(parts))
-    return texts
 
 
 def _vector(file: str, number: int, line: str, rest: list[str]) -> Sequence[float]:

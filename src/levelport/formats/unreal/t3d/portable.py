@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 from msgspec import structs
 
-from levelport.formats.unreal.actors import Actor, references_in, with_references
+from levelport.formats.unreal.actors import Actor, model_of, references_in, with_references
 from levelport.formats.unreal.polys import POLYGON, Polys
 from levelport.formats.unreal.t3d.escaping import safe_path
 from levelport.formats.unreal.t3d.omissions import Omission, Step
@@ -112,11 +112,15 @@ class Detachment:
             return local
         if reference.class_name.lower() in _STEP_BY_CLASS or not self._is_asset(reference):
             return None
-        return self._borrowed.setdefault(reference, Reference(reference.class_name, self._source, reference.path))
+        if reference not in self._borrowed:
+            # Text that calls its map MyLevel does not tell where its assets are; nor does a texture's bare name.
+            package = "" if self._source.lower() == "mylevel" else self._source
+            self._borrowed[reference] = Reference(reference.class_name, package, reference.path)
+        return self._borrowed[reference]
 
     def _actor(self, actor: Actor) -> Actor:
         own = self._object(actor.object, None)
-        polys = actor.polys if actor.polys is not None or _model_of(actor) is None else _NO_POLYS
+        polys = actor.polys if actor.polys is not None or model_of(actor.object) is None else _NO_POLYS
         if polys is not None and len(polys):
             polys = self._polys(polys, own.name)
         return Actor(own, polys, tuple(self._sub_object(item, own.name) for item in actor.sub_objects))
@@ -174,18 +178,11 @@ class Detachment:
         return structs.replace(polys, materials=materials)
 
 
-def _model_of(actor: Actor) -> Reference | None:
-    for item in reversed(actor.object.properties):
-        if item.name.lower() == "brush":
-            return item.value if isinstance(item.value, Reference) and not item.value.package else None
-    return None
-
-
 def _written_along(actors: Sequence[Actor]) -> Iterator[Reference]:
     """Actors come first, so that they keep their names."""
     yield from (actor.object.identity for actor in actors)
     for actor in actors:
-        if model := _model_of(actor):
+        if model := model_of(actor.object):
             yield model
         yield from (item.identity for item in actor.sub_objects)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
+from levelport.core import limits
 from levelport.core.errors import FormatError, UnsupportedFormatError
 from levelport.core.files import Bytes
 from levelport.core.ledger import Note
@@ -23,6 +24,7 @@ _INLINE_REFERENCE = re.compile(r"[^=]*=\w+'([^']*)'$")
 _FIRST_ELEMENT = re.compile(r"\w+[(\[]0[)\]]")
 _ADDS = Property("CsgOper", Kind.BYTE, 1)
 _MOST_NOTES = 20
+_MOST_WALKED = 10_000_000  # actors can share objects, so the file's size is no bound
 
 
 def read_t3d(file: str, data: Bytes, schema: Schema) -> ActorList:
@@ -44,7 +46,7 @@ def read_t3d(file: str, data: Bytes, schema: Schema) -> ActorList:
 
 def _style_of(text: str, ue3: bool) -> TextStyle:
     def has(pattern: str) -> bool:
-        return re.search(pattern, text) is not None
+        return re.search(pattern, text, re.IGNORECASE) is not None
 
     packages = _OWN_PACKAGE.findall(text) or re.findall(r"(?i)['=](mylevel)\.", text) or ["MyLevel"]
     return TextStyle(
@@ -78,6 +80,8 @@ class _Reader:
         self._properties: dict[tuple[str, str], Property | None] = {}
         self._references: dict[tuple[str, str], Reference] = {}
         self._models: dict[str, Polys | None] = {}
+        self._inlined: dict[Reference, Object] = {}
+        self._walked = 0
         self._skipped: list[tuple[int, str]] = []
 
     def actors(self, root: Block) -> Iterator[Actor]:
@@ -101,6 +105,9 @@ class _Reader:
     def _actor(self, block: Block) -> Actor:
         sub_objects: list[Object] = []
         actor = self._object(block, None, sub_objects)
+        if self._inlined:
+            self._add_shared(actor, sub_objects)
+        self._inlined |= {item.identity: item for item in sub_objects}
         brush = next((inner for kind in ("brush", "polylist") for inner in block.blocks if inner.kind == kind), None)
         model = actor.reference("Brush")
         if brush is not None:
@@ -110,6 +117,18 @@ class _Reader:
                 actor = Object(actor.identity, (*others, Property("Brush", Kind.OBJECT, model)))
             self._read_model(brush, model)
         return Actor(actor, self._models.get(model.path.lower()) if model else None, tuple(sub_objects))
+
+    def _add_shared(self, actor: Object, sub_objects: list[Object]) -> None:
+        """An object that several actors share is inlined by the first alone."""
+        owners, seen = [actor, *sub_objects], {item.identity for item in sub_objects}
+        for owner in owners:  # grows as it is walked
+            self._walked += len(owner.properties)
+            limits.check(self._file, "the number of properties of inlined objects", self._walked, _MOST_WALKED)
+            for target in (item.value for item in owner.properties if isinstance(item.value, Reference)):
+                if target in self._inlined and target not in seen:
+                    seen.add(target)
+                    owners.append(self._inlined[target])
+        sub_objects[:] = owners[1:]
 
     def _lone_brush(self, block: Block) -> Actor:
         model = Reference("Model", "", f"Model{block.number}")

@@ -1,10 +1,20 @@
-"""A value as the editor prints it."""
+"""A value as the editor prints it: whole, or as far as it differs from its default."""
+
+import struct
+from functools import cache
+from typing import TypeAlias
 
 from levelport.formats.unreal.actors import TextStyle
 from levelport.formats.unreal.schema import Field, Schema
 from levelport.formats.unreal.t3d.escaping import Escaper
 from levelport.formats.unreal.t3d.numbers import float_text
-from levelport.formats.unreal.values import Array, Kind, Property, Reference, StructValue, Unknown, Value
+from levelport.formats.unreal.text_values import ZEROS
+from levelport.formats.unreal.values import Array, Kind, Reference, StructValue, Unknown, Value
+
+_float32 = struct.Struct("<f").pack
+
+_Member: TypeAlias = tuple[str, Field | None, Value]
+"""What precedes its value, its declaration, and its default."""
 
 
 class ValueText:
@@ -13,45 +23,77 @@ class ValueText:
         self._style = style
         self._escaper = escaper
         self._signed_zero = signed_zero
+        self._class_name = cache(escaper.word)
+        self._members: dict[tuple[str, int], dict[str, _Member]] = {}
         self.has_unknown = False
-        """Set when a member that is not understood is left out. Whoever reports that clears it."""
+        """Set when something that is not understood is left out. Whoever reports that clears it."""
 
-    def of(self, kind: Kind, value: Value, field: Field | None) -> str:
-        if isinstance(value, float):
-            return float_text(value if value or self._signed_zero else 0.0)
-        if isinstance(value, StructValue):
-            return self._struct(value, field)
+    def whole(self, kind: Kind, value: Value, field: Field | None) -> str | None:
+        """None for a value that is not understood."""
         if isinstance(value, Reference):
             path = self._escaper.path(value.full_path(self._style.package))
-            return f"{self._escaper.word(value.class_name)}'{path}'"
+            return f"{self._class_name(value.class_name)}'{path}'"
+        if isinstance(value, float):
+            return float_text(value if value or self._signed_zero else 0.0)
         if isinstance(value, bool) or value is None:
             return str(value)
         if isinstance(value, int):
-            is_enum = field is not None and field.kind is Kind.BYTE and field.type_name
-            labels = self._schema.enum_labels(field.type_name) if field and is_enum else ()
+            labels = self._schema.enum_labels(field.type_name) if field and field.type_name else ()
             return self._escaper.word(labels[value]) if 0 <= value < len(labels) else str(value)
         if isinstance(value, str):
-            return self._text(kind, value)
+            is_bare = kind is Kind.ENUM or (kind is Kind.NAME and not self._style.quoted_names)
+            return value if is_bare and (value.isidentifier() or not value) else self._escaper.string(value)
+        if isinstance(value, StructValue):
+            return self._struct(value, field, None, is_whole=True) or "()"
         if isinstance(value, Array):
-            return f"({','.join(self.of(value.kind, item, field) for item in value.items)})"
+            return f"({','.join(self.whole(value.kind, item, field) or '' for item in value.items)})"
         self.has_unknown = True
-        return ""
+        return None
 
-    def _text(self, kind: Kind, value: str) -> str:
-        is_bare = kind is Kind.ENUM or (kind is Kind.NAME and not self._style.quoted_names)
-        return value if is_bare and (value.isidentifier() or not value) else self._escaper.string(value)
+    def difference(self, kind: Kind, value: Value, field: Field | None, default: Value) -> str | None:
+        """None when nothing differs. A default that is None is the kind's zero."""
+        if isinstance(value, StructValue):
+            return self._struct(value, field, default, is_whole=False)
+        if _is_same(kind, value, ZEROS.get(kind) if default is None else default):
+            return None
+        return self.whole(kind, value, field)
 
-    def _struct(self, value: StructValue, field: Field | None) -> str:
-        owner = field.type_name if field is not None and field.kind is Kind.STRUCT else value.name
-        is_declared = self._schema.struct_entry(owner) is not None
+    def _struct(self, value: StructValue, field: Field | None, default: Value, *, is_whole: bool) -> str | None:
+        owner = (field and field.type_name) or value.name
+        members = self._members.setdefault((owner, id(default)), {})  # the schema keeps its defaults alive
         parts = []
-        for member in value.properties:
-            if isinstance(member.value, Unknown):
-                self.has_unknown = True
+        for item in value.properties:
+            member = None if item.index else members.get(item.name)
+            if member is None:
+                member = self._member(owner, item.name, item.index, default)
+                if not item.index:
+                    members[item.name] = member
+            label, declared, usual = member
+            inner = item.value
+            if is_whole:
+                text = self.whole(item.kind, inner, declared)
+            elif type(inner) is float and not usual:  # most members are coordinates
+                text = float_text(inner) if inner else None
             else:
-                parts.append(self._member(member, self._schema.field(owner, member.name) if is_declared else None))
-        return f"({','.join(parts)})"
+                text = self.difference(item.kind, inner, declared, usual)
+            if text is not None:
+                parts.append(label + text)
+        return f"({','.join(parts)})" if parts else None
 
-    def _member(self, member: Property, field: Field | None) -> str:
-        index = f"[{member.index}]" if member.index or (field is not None and field.count > 1) else ""
-        return f"{self._escaper.word(member.name)}{index}={self.of(member.kind, member.value, field)}"
+    def _member(self, owner: str, name: str, index: int, default: Value) -> _Member:
+        field = self._schema.field(owner, name) if self._schema.struct_entry(owner) else None
+        place = f"[{index}]" if index or (field is not None and field.count > 1) else ""
+        usual = default.get(name, index) if isinstance(default, StructValue) else None
+        return f"{self._escaper.word(name)}{place}=", field, usual
+
+
+def _is_same(kind: Kind, value: Value, default: Value) -> bool:
+    if default is None or isinstance(value, Unknown):
+        return value is None or (isinstance(value, Array) and not value.items)
+    if type(value) is float and type(default) is float:
+        return value == default or (abs(value - default) < 1 and _float32(value) == _float32(default))
+    if isinstance(value, Array):
+        return isinstance(default, Array) and value.items == default.items
+    if isinstance(value, str) and isinstance(default, str) and kind is Kind.NAME:
+        return value.lower() == default.lower()
+    return value == default
