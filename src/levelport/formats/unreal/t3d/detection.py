@@ -13,7 +13,7 @@ _FIRST_BLOCK = (
 )
 _BLANK = r"(?im)^[ \t]*"
 _UE2_SIGNS = _BLANK + r"(?:Begin (?:Surface|Object|Level)\b|PhysicsVolume=|StaticMesh=|DrawScale3D=)"
-_UE1_SIGNS = _BLANK + r'(?:Pan[ \t]+U=|Tag=[^"]|Name=|AIProfile\(|Level=|Skin=|Begin Polygon [^\n]*Texture=[^.\s]+\s)'
+_UE1_SIGNS = _BLANK + r'(?:Pan[ \t]+U=|Tag=[^"]|Name=|AIProfile\(|Level=|Skin=|Begin Polygon .{0,99}Texture=[^.\s]+\s)'
 _UE3_SIGNS = _BLANK + r"Begin (?:Level\b|Actor [^\n]*Archetype=)"
 _UE4_SIGNS = _BLANK + r"(?:Begin (?:Actor|Object) Class=/|ActorLabel=|RootComponent=)"
 
