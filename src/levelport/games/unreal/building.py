@@ -32,6 +32,15 @@ class Building:
     def of_class(self, *bases: str) -> list[Placed]:
         return [item for item in self.placed if item.settings.is_a(*bases)]
 
+    @cached_property
+    def level_info(self) -> Placed | None:
+        return next((item for item in self.placed if item.settings.is_a("levelinfo")), None)
+
+    @property
+    def brightness(self) -> float:
+        """The level's factor on all of its light."""
+        return max(self.level_info.settings.number("brightness", 1), 0) if self.level_info else 1.0
+
     def actor(self, reference: Reference | int | None) -> Placed | None:
         """The listed actor that a reference, or a stored object number, names."""
         return self._by_identity.get(reference.name.lower() if isinstance(reference, Reference) else reference)

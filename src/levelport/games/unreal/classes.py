@@ -42,6 +42,7 @@ _KIN_BY_WEAK_PROPERTY = {
 }
 _DEEPEST_CLASS = 32
 _LARGEST = 1e9
+_NUMBERS = (int, float)
 
 
 class Classes:
@@ -49,14 +50,16 @@ class Classes:
         self.schema = schema
         self._package = package
         self._defaults: dict[str, dict[str, Value]] = {}
+        self._ancestors: dict[str, frozenset[str]] = {}
 
     def settings(self, stored: Object) -> "Settings":
         own = {item.name.lower(): item.value for item in stored.properties if not item.index}
         kin = stored.class_name if self.schema.knows(stored.class_name) else self._kin(stored)
         if kin not in self._defaults:
+            self._ancestors[kin] = frozenset(self.schema.ancestors(kin))
             defaults = self.schema.defaults(kin).properties
             self._defaults[kin] = {item.name.lower(): item.value for item in defaults if not item.index}
-        return Settings(stored, kin, own, self._defaults[kin], self.schema)
+        return Settings(stored, kin, own, self._defaults[kin], self._ancestors[kin], self.schema)
 
     def _kin(self, stored: Object) -> str:
         name = stored.class_name.lower()
@@ -89,7 +92,13 @@ class Settings:
     __slots__ = ("_ancestors", "_defaults", "_own", "_schema", "kin", "stored")
 
     def __init__(
-        self, stored: Object, kin: str, own: dict[str, Value], defaults: dict[str, Value], schema: Schema
+        self,
+        stored: Object,
+        kin: str,
+        own: dict[str, Value],
+        defaults: dict[str, Value],
+        ancestors: frozenset[str],
+        schema: Schema,
     ) -> None:
         self.stored = stored
         self.kin = kin
@@ -97,10 +106,10 @@ class Settings:
         self._own = own
         self._defaults = defaults
         self._schema = schema
-        self._ancestors = schema.ancestors(kin)
+        self._ancestors = ancestors
 
     def is_a(self, *bases: str) -> bool:
-        return any(base in self._ancestors for base in bases)
+        return not self._ancestors.isdisjoint(bases)
 
     def stores(self, name: str) -> bool:
         return name in self._own
@@ -136,7 +145,7 @@ class Settings:
 
     def elements(self, name: str) -> dict[int, Value]:
         """Of an array. The map's elements lie over the class's."""
-        if isinstance(self._defaults.get(name), type(None)) or (name in self._own and not self._is_fixed(name)):
+        if self._defaults.get(name) is None or (name in self._own and not self._is_fixed(name)):
             return self.stored.elements(name)
         return self._schema.defaults(self.kin).elements(name) | self.stored.elements(name)
 
@@ -163,6 +172,13 @@ class Settings:
     def _three(self, name: str, path: tuple[str, ...], first: str, second: str, third: str) -> Vector3:
         if name not in self._own and name not in self._defaults:
             return 0.0, 0.0, 0.0
+        value = self.get(name)
+        if not path and type(value) is StructValue and len(value.properties) == 3:  # as packages store them
+            a, b, c = value.properties
+            x, y, z = a.value, b.value, c.value
+            is_whole = (a.name.lower(), b.name.lower(), c.name.lower()) == (first, second, third)
+            if is_whole and isinstance(x, _NUMBERS) and isinstance(y, _NUMBERS) and isinstance(z, _NUMBERS):
+                return (float(x), float(y), float(z)) if abs(x) + abs(y) + abs(z) < _LARGEST else (0.0, 0.0, 0.0)
         return self.member(name, *path, first), self.member(name, *path, second), self.member(name, *path, third)
 
     def _is_fixed(self, name: str) -> bool:

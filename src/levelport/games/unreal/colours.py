@@ -11,6 +11,8 @@ from levelport.level import Colour
 
 GAMMA = 2.2
 
+_TYPICAL_TEXEL = 0.33
+
 
 def from_hue(hue: float, saturation: float, brightness: float) -> Floats:
     """A displayed colour. All three run to 255, and saturation 255 is white.
@@ -27,9 +29,24 @@ def from_hue(hue: float, saturation: float, brightness: float) -> Floats:
     return colour
 
 
+def _linear_light(displayed: Floats) -> Floats:
+    """The linear factor that does to a typical texel what the engine's factor does to its displayed value.
+
+    A plain power would be right only above sRGB's straight foot, and would turn dim maps black.
+    """
+    light: Floats = srgb_to_linear(displayed * _TYPICAL_TEXEL) / srgb_to_linear(_TYPICAL_TEXEL)
+    return light
+
+
 def light_to_linear(displayed: Floats) -> Colour:
-    red, green, blue = (np.maximum(displayed, 0) ** GAMMA).tolist()
+    red, green, blue = _linear_light(displayed).tolist()
     return red, green, blue
+
+
+@cache
+def vertex_light_table() -> Pixels:
+    """For each of the engine's bytes, that of `Instance.vertex_light`."""
+    return np.rint(127.5 * _linear_light(np.arange(256) / 127.5) ** (1 / GAMMA)).astype(np.uint8)
 
 
 def to_linear(srgb: tuple[float, float, float]) -> Colour:
@@ -50,7 +67,7 @@ def light_page(baked: Pixels) -> Image:
 @cache
 def _rgb9e5_tables() -> tuple[np.ndarray, np.ndarray]:
     """By a texel's brightest byte: the mantissa of each byte, and the exponent in its place."""
-    linear = (np.arange(256) / 127.5) ** GAMMA
+    linear = _linear_light(np.arange(256) / 127.5)
     exponents = np.frexp(np.maximum(linear, linear[1]))[1].clip(-15) + 15
     mantissas = np.rint(np.ldexp(linear, (24 - exponents)[:, None])).clip(0, 511)
     return mantissas.astype(np.uint32).ravel(), exponents.astype(np.uint32) << 27

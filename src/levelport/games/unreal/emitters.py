@@ -96,7 +96,7 @@ def _from_x_emitter(building: Building, item: Placed) -> Emitter:
         lifetime=pair("mliferange", 1, _SHORTEST_LIFE),
         size=pair("msizerange", space.metres_per_unit, 0),
         start=_corners(-spread, spread),
-        velocity=_corners((slowest, 0, 0) - stray, (fastest, 0, 0) + stray),
+        velocity=_corners(np.array([slowest, 0, 0]) - stray, np.array([fastest, 0, 0]) + stray),
         colours=((0.0, (red, green, blue, 1.0)), (1.0, (red, green, blue, 0.0))),
         frames=_frames(settings, "mnumtilecolumns", "mnumtilerows") if material.found else (1, 1),
         random_frame=settings.flag("mrandtextures"),

@@ -84,7 +84,7 @@ def _ids(actors: ActorList) -> list[str]:
 
 def convert_links(placed: list[Placed], ledger: Ledger) -> list[Link]:
     """An actor's `Event`, and each name of the like, triggers all actors with that `Tag`."""
-    links = []
+    links: list[Link] = []
     for actor, _, entity in placed:
         links += _events(entity.id, actor.object, "")
         for inlined in actor.sub_objects:

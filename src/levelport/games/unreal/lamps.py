@@ -13,6 +13,7 @@ from levelport.games.unreal.space import QUARTER_TURN, rotation
 from levelport.level import IDENTITY, Light, LightKind, Transform
 
 _BRIGHTEST = 2.0  # times a texture's own colour; the engine's light saturates there
+_UT2003 = 25  # the first licensee number of UT2003 and its offspring
 _SPOTS = ("spotlight", "staticspot")
 # The engine's fade is a smooth step in displayed values. Cut to this much of the radius, Godot's comes closest to it.
 _RANGE_OF_RADIUS = 0.62
@@ -31,20 +32,14 @@ class Lamp(NamedTuple):
     """The cosine of the angle from a spot's axis to its edge; -1 for other lamps."""
 
 
-def lamp_of(item: Placed, engine: int, level_brightness: float) -> Lamp | None:
+def lamp_of(item: Placed, gain: float) -> Lamp | None:
     settings = item.settings
     if not settings.get("lighttype") or settings.label("lighttype") == "none":
         return None
     hue, saturation, brightness = (settings.number(f"light{name}") for name in ("hue", "saturation", "brightness"))
-    # UE2's is linear in the brightness: that fits the light maps of real levels with a correlation of 0.97 to 0.99.
-    colour = (
-        from_hue(hue, saturation, 255) * brightness / 255 * 4
-        if engine == 2
-        else from_hue(hue, saturation, brightness) * 2
-    )
     effect = settings.label("lighteffect")
     return Lamp(
-        colour * level_brightness,
+        from_hue(hue, saturation, 255) * brightness / 255 * gain,
         np.array(item.entity.placement.position),
         rotation(item.entity.placement.rotation)[:, 0],
         25 * (max(settings.number("lightradius"), 0) + 1),
@@ -54,9 +49,10 @@ def lamp_of(item: Placed, engine: int, level_brightness: float) -> Lamp | None:
 
 
 def find_lamps(building: Building) -> list[tuple[Placed, Lamp]]:
-    level_info = next(iter(building.of_class("levelinfo")), None)
-    brightness = level_info.settings.number("brightness", 1) if level_info else 1.0
-    lamps = ((item, lamp_of(item, building.engine, brightness)) for item in building.placed)
+    # These two factors fit the finished light maps of UE2 levels. UE1 stores none, and is taken for the older kind.
+    is_doubled = building.package.licensee >= _UT2003 if building.package else building.engine == 2
+    gain = building.brightness * (4 if is_doubled else 2)
+    lamps = ((item, lamp_of(item, gain)) for item in building.placed)
     return [(item, lamp) for item, lamp in lamps if lamp is not None]
 
 

@@ -21,7 +21,7 @@ _UE1_PAN_SPEED = 35  # texels per second
 _FLAGS_THAT_SHOW = int(PolyFlag.TWO_SIDED | PolyFlag.UNLIT | sum(_UE1_BLENDS) | sum(_UE1_PANS))
 _UNKNOWN_SIZE = (256, 256)  # the commonest
 _DEFAULT_SIZE = (128, 128)  # of a surface without a material
-_STAND_IN_GREY = 0.3
+_STAND_IN_GREY = 0.18
 _STAND_IN_OPACITY = 0.4
 
 

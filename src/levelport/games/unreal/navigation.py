@@ -21,7 +21,7 @@ def add_navigation(building: Building, record: LevelRecord | None) -> None:
     level = building.level
     nodes = {item.entity.id: None for item in building.of_class("navigationpoint")}
     found = list(_ue1_edges(building, record) if building.engine == 1 else _ue2_edges(building))
-    edges = [(start.entity.id, end.entity.id, *rest) for start, end, *rest in found if start and end]
+    edges = [(start.entity.id, end.entity.id, rest) for start, end, *rest in found if start and end]
     tally = level.ledger["paths"]
     tally.read, tally.converted = len(found), len(edges)
     tally.omit("an end of it is not in the level", len(found) - len(edges))
@@ -29,7 +29,7 @@ def add_navigation(building: Building, record: LevelRecord | None) -> None:
     if not nodes:
         return
     numbers = {name: number for number, name in enumerate(nodes)}
-    table = np.array([(numbers[start], numbers[end], *rest) for start, end, *rest in edges], np.int64).reshape(-1, 6)
+    table = np.array([(numbers[start], numbers[end], *rest) for start, end, rest in edges], np.int64).reshape(-1, 6)
     scale = level.space.metres_per_unit
     level.navigation = Navigation(
         tuple(nodes), table[:, :2], table[:, 2], table[:, 3] * scale, table[:, 4:] * (scale, 2 * scale)

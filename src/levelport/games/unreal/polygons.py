@@ -10,7 +10,7 @@ from levelport.level.patches import Patches, fans, plain_colours
 
 def are_placed(corners: Floats, counts: Ints) -> Flags:
     """Which polygons have three corners or more, all of them within the world."""
-    wild_before = starts_of((~(np.abs(corners) < FARTHEST).all(axis=1)).astype(np.int64))
+    wild_before = starts_of(np.asarray(~(np.abs(corners) < FARTHEST).all(axis=1), np.int64))
     placed: Flags = (np.diff(wild_before[starts_of(counts)]) == 0) & (counts >= 3)
     return placed
 

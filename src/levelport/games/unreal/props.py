@@ -1,5 +1,7 @@
 """Actors that show a static mesh."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from levelport.core.arrays import Floats, Pixels
@@ -8,6 +10,7 @@ from levelport.formats.unreal.polys import PolyFlag
 from levelport.formats.unreal.static_mesh import read_static_mesh_instance
 from levelport.games.unreal.building import Building
 from levelport.games.unreal.classes import Settings
+from levelport.games.unreal.colours import vertex_light_table
 from levelport.games.unreal.entities import Placed
 from levelport.games.unreal.meshes import Model, Models
 from levelport.games.unreal.shapes import cylinder
@@ -104,10 +107,14 @@ def _vertex_light(building: Building, settings: Settings, model: Model, ambient:
         colours = read_static_mesh_instance(package, export).colours
     if colours is None or len(colours) != len(model.record.positions):
         return None  # the mesh has changed since the light was built, so lamps light it
-    # Terrain, whose stored colours include it, shows that UT2004 doubles the ambient light and earlier games do not.
-    ambient_scale = 255 if package.version >= 126 and package.licensee >= 29 else 127.5
-    glow = settings.number("ambientglow")
-    added = np.append(ambient * ambient_scale + (glow / 4 if glow == _PULSING_GLOW else glow), 255).clip(0, 255)
-    offsets = np.rint(added).astype(np.uint8)
-    light: Pixels = np.minimum(colours.take(model.vertices, axis=0), 255 - offsets) + offsets
+    # In full, which is twice what walls get. No map stores the result; mappers' screenshots come nearer to this.
+    offsets, room = _added_light(tuple(ambient.tolist()), settings.number("ambientglow"))
+    light: Pixels = vertex_light_table().take(np.minimum(colours.take(model.vertices, axis=0), room) + offsets)
     return light
+
+
+@lru_cache(maxsize=64)
+def _added_light(ambient: tuple[float, ...], glow: float) -> tuple[Pixels, Pixels]:
+    """The bytes to add to a vertex's colour, and the most that the colour can be before that."""
+    added = np.append(np.array(ambient) * 255 + (glow / 4 if glow == _PULSING_GLOW else glow), 255).clip(0, 255)
+    return np.rint(added).astype(np.uint8), (255 - np.rint(added)).astype(np.uint8)

@@ -25,27 +25,29 @@ def relit(
     light = np.broadcast_to(ambient.astype(np.float32), (height, width, 3))
     if lit_by:
         lamps = [lamp for lamp, _ in lit_by]
-        origin, across, down = frame.astype(np.float32)
-        steps = np.arange(width, dtype=np.float32)[:, None] * across + np.arange(height)[:, None, None] * down
-        points = (origin + steps).astype(np.float32)
-        strengths = _strengths(lamps, points, normal.astype(np.float32)) * _softened(np.array([s for _, s in lit_by]))
-        light = light + np.einsum("lhw,lc->hwc", strengths, np.array([lamp.colour for lamp in lamps], np.float32))
+        strengths = _strengths(lamps, size, frame, normal) * _softened(np.array([shadow for _, shadow in lit_by]))
+        colours = np.array([lamp.colour for lamp in lamps], np.float32)
+        light = light + (strengths.reshape(len(lamps), -1).T @ colours).reshape(height, width, 3)
     return np.asarray(np.nan_to_num(light * 127.5 + 0.5).clip(0, 255), np.uint8)
 
 
-def _strengths(lamps: Sequence[Lamp], points: Floats, normal: Floats) -> Floats:
+def _strengths(lamps: Sequence[Lamp], size: tuple[int, int], frame: Floats, normal: Floats) -> Floats:
     """(lamps, height, width), from 0 to 1."""
-    rays = points - np.array([lamp.position for lamp in lamps], np.float32)[:, None, None]
-    distances = np.sqrt(np.einsum("lhwc,lhwc->lhw", rays, rays)) + 1e-3
+    origin, across, down = frame.astype(np.float32)
+    to_origin = origin - np.array([lamp.position for lamp in lamps], np.float32)
+    along_row = to_origin.T[..., None, None] + across[:, None, None, None] * np.arange(size[0], dtype=np.float32)
+    rays = along_row + down[:, None, None, None] * np.arange(size[1], dtype=np.float32)[:, None]  # x, y and z first
+    distances = np.sqrt(rays[0] ** 2 + rays[1] ** 2 + rays[2] ** 2) + 1e-3
+    heights = np.abs(to_origin @ normal.astype(np.float32))[:, None, None]
     reach = (distances / np.array([lamp.radius for lamp in lamps], np.float32)[:, None, None]).clip(0, 1)
-    strengths: Floats = (1 + reach * reach * (2 * reach - 3)) * np.abs(rays @ normal) / distances
+    strengths: Floats = (1 + reach * reach * (2 * reach - 3)) * heights / distances
     for index, lamp in enumerate(lamps):
         if lamp.effect == "sunlight":
             strengths[index] = abs(lamp.direction @ normal)
         elif lamp.effect in _EVEN_EFFECTS:
             strengths[index] = 1 - reach[index] ** 2 if lamp.effect != "nonincidence" else 1 - reach[index]
         elif lamp.cone > -1:
-            cosines = rays[index] @ lamp.direction / distances[index]
+            cosines = np.tensordot(lamp.direction, rays[:, index], 1) / distances[index]
             strengths[index] *= ((cosines - lamp.cone) / (1 - lamp.cone)).clip(0, 1) ** 2
     return strengths
 

@@ -112,7 +112,8 @@ def _triangles(visible: Flags, turned: Flags, is_flipped: bool) -> Ints:
 
 
 def _material(building: Building, item: Placed, grid: Floats) -> Material:
-    materials, package, layers, found = building.materials, building.package, [], True
+    materials, package, found = building.materials, building.package, True
+    layers: list[Layer] = []
     for _, stored in sorted(item.settings.elements("layers").items()):
         if not isinstance(stored, StructValue) or not (texture := stored.reference("Texture")):
             continue

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from levelport.core.errors import FormatError
-from levelport.core.images import Image
+from levelport.core.images import Image, full_mip_count
 from levelport.formats.unreal.pixels import TextureFormat
 from levelport.formats.unreal.texture import read_palette, read_texture
 from levelport.games.unreal.colours import to_linear
@@ -40,15 +40,13 @@ class Bitmap:
 
     @cached_property
     def average(self) -> Colour | None:
-        """The editor stores it as `MipZero`; it is black where it was never worked out."""
-        stored = self.found.object.struct("MipZero")
-        red, green, blue = (stored.integer(channel) / 255 for channel in "rgb")
-        if not (red or green or blue):
-            try:
-                image = self.texture().image
-            except FormatError:
-                return None
-            red, green, blue = (image.rgba(len(image.mips) - 1)[..., :3].mean(axis=(0, 1)) / 255).tolist()
+        """From a small mip. The `MipZero` that UT2004's editor stores is a quarter of it, or absent."""
+        try:
+            image = self.texture().image
+        except FormatError:
+            return None
+        mip = min(len(image.mips) - 1, max(0, full_mip_count(image.width, image.height) - 4))
+        red, green, blue = (image.rgba(mip)[..., :3].mean(axis=(0, 1)) / 255).tolist()
         return to_linear((red, green, blue))
 
 

@@ -17,10 +17,9 @@ class MapZones:
 
     def __init__(self, building: Building, world: Model | None) -> None:
         self._building = building
-        level_info = next(iter(building.of_class("levelinfo")), None)
         numbers = world.zones["actor"].tolist() if world is not None and len(world.zones) else [0]
-        self._actors = [building.actor(number) or level_info for number in numbers]
-        self.ambients: Floats = np.array([_ambient(actor) for actor in self._actors])
+        self._actors = [building.actor(number) or building.level_info for number in numbers]
+        self.ambients: Floats = np.array([_ambient(actor) for actor in self._actors]) * building.brightness
         """(zones, 3), as displayed."""
         zones = tuple(
             Zone(actor and actor.entity.id, light_to_linear(ambient), self._fog(actor))
