@@ -1,12 +1,28 @@
-"""What an engine can offer beyond `levelport.games.game.Game`."""
+"""What an engine can offer beyond `levelport.games.game.Game`.
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeAlias
+A game that is a package offers an ability by having its module: `dumping` is a `Dumper`, and `extracting` (or `assets`)
+is an `Extractor` and perhaps a `LooseReader`. Any other game has attributes of those names. They are imported only
+when a command needs them.
+"""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, runtime_checkable
+
+from levelport.assets.inputs import MapFile
 from levelport.core.files import Bytes
+from levelport.games import registry
+from levelport.games.game import Game, LoadOptions
 from levelport.level import Level, Sound, Texture
 
 AssetKind: TypeAlias = Literal["texture", "mesh", "sound", "raw"]
+
+Row: TypeAlias = dict[str, Any]
+"""Values as a `Property` has them. `name` and `class` serve the filters, `properties` is a list of rows with `name` and
+`value`, and `error` says what could not be read."""
 
 
 class Asset(NamedTuple):
@@ -15,5 +31,64 @@ class Asset(NamedTuple):
     kind: AssetKind
     name: str
     """As the file has it, with `/` between its parts. Only `raw` names end in an extension."""
-    read: Callable[[], Texture | Level | Sound | Bytes]
-    """May raise `LevelportError`. A mesh comes as a level of one instance, with its materials."""
+    read: "Callable[[], Texture | Level | Sound | Bytes | list[Asset]]"
+    """May raise `LevelportError`. A mesh comes as a level of one instance, with its materials. What turns out to be
+    several files, such as the frames of a texture, comes as a list of them."""
+
+
+class Contents(NamedTuple):
+    """A file that is open for `levelport dump`."""
+
+    engine: str
+    summary: Row
+    parts: Mapping[str, Callable[[], Iterable[Row]]]
+    find: Callable[[str], list[Row]]
+    """The objects that a user can mean by a name."""
+
+
+@runtime_checkable
+class Dumper(Protocol):
+    def recognises(self, name: str, data: Bytes) -> bool:
+        """Whether the file is one of the engine's containers, be it a map or not."""
+
+    def contents(self, file: MapFile, game_dirs: Sequence[Path]) -> Contents:
+        """Reads no more than the summary needs."""
+
+
+@runtime_checkable
+class Extractor(Protocol):
+    def extractable(self, file: MapFile, options: LoadOptions) -> Iterator[Asset]:
+        """What one of the engine's containers holds."""
+
+
+@runtime_checkable
+class LooseReader(Protocol):
+    def loose_asset(self, name: str, head: bytes, read: Callable[[], Bytes]) -> Asset | None:
+        """The asset that a whole file is, judged by its path and its first 16 bytes."""
+
+
+def dumper_of(name: str, data: Bytes) -> Dumper | None:
+    dumpers = (dumper for game in registry._games() for dumper in _dumpers(game))
+    return next((dumper for dumper in dumpers if dumper.recognises(name, data)), None)
+
+
+def extractors() -> list[tuple[Callable[[str, Bytes], bool], Extractor]]:
+    """Each engine's, with the test for its containers."""
+    return [
+        (next(_dumpers(game), game).recognises, module)
+        for game in registry._games()
+        for module in _modules(game, "extracting", "assets")
+        if isinstance(module, Extractor)
+    ]
+
+
+def _dumpers(game: Game) -> Iterator[Dumper]:
+    return (module for module in _modules(game, "dumping") if isinstance(module, Dumper))
+
+
+def _modules(game: object, *names: str) -> Iterator[object]:
+    for name in names:
+        if hasattr(game, name):
+            yield getattr(game, name)
+        elif isinstance(game, ModuleType) and hasattr(game, "__path__") and find_spec(f"{game.__name__}.{name}"):
+            yield import_module(f"{game.__name__}.{name}")

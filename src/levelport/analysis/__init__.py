@@ -1,0 +1,1 @@
+"""Questions about levels. They know no engine and no file format."""

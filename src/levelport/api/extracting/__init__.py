@@ -1,0 +1,130 @@
+"""Taking textures, meshes and sounds out of maps, packages and archives."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from fnmatch import translate
+from pathlib import Path
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from levelport.api.extracting.finding import Finder
+from levelport.api.extracting.writing import Output, encoded
+from levelport.api.maps import Inputs, OnError, PathLike, as_paths
+from levelport.api.reading import load_options
+from levelport.core.documents import DocumentFormat
+from levelport.core.errors import LevelportError
+from levelport.core.text import printable
+from levelport.games.abilities import Asset, AssetKind
+from levelport.games.game import Scale
+
+_PLURALS = {"texture": "textures", "mesh": "meshes", "sound": "sounds", "raw": "packed files"}
+
+
+class Extracted(Struct, frozen=True):
+    """One file that was written."""
+
+    kind: AssetKind
+    name: str
+    """The asset's own, after those of the archives and packages around it."""
+    path: Path
+
+
+class ExtractedFile(Struct):
+    """`name` is the asset's own, after those of the archives and packages around it."""
+
+    kind: AssetKind
+    name: str
+    path: str
+
+
+class Extraction(Struct):
+    """The result of `levelport extract`."""
+
+    files: list[ExtractedFile]
+    errors: list[str]
+
+
+EXTRACTION = DocumentFormat("levelport-extraction", 1, Extraction)
+
+
+def extract(
+    inputs: Inputs,
+    output: PathLike,
+    *,
+    kinds: Iterable[AssetKind] = ("texture", "mesh", "sound"),
+    names: Iterable[str] = (),
+    textures: Literal["png", "dds"] = "png",
+    scale: Scale = "visual",
+    game_dirs: Inputs = (),
+    on_done: Callable[[Extracted], object] | None = None,
+    on_error: OnError = None,
+) -> list[Extracted]:
+    """Write the assets of maps, packages, archives, folders and loose files into the folder `output`.
+
+    The kind `raw` is the files of an archive or map as they are stored. `names` are patterns with `*` and `?` for the
+    end of an asset's name. No file is replaced: where another is in the way, the new one gets -2, -3.
+
+    >>> levelport.extract("Jail.utx", "art", names=["Walls/*"], textures="dds")
+    """
+    wanted = _checked("kind", [kinds] if isinstance(kinds, str) else kinds, get_args(AssetKind))
+    _checked("texture format", [textures], ("png", "dds"))
+    patterns = [names] if isinstance(names, str) else list(names)
+    finder, folder = Finder(wanted, _matcher(patterns), load_options(scale, game_dirs)), Output(Path(output))
+    paths = as_paths(inputs)
+    done: list[Extracted] = []
+    reported: set[str] = set()  # one cause, such as a password, can stop every member
+    for result in _results(paths, finder, folder, textures):
+        if isinstance(result, Extracted):
+            done.append(result)
+            if on_done:
+                on_done(result)
+        elif str(result) not in reported:
+            reported.add(str(result))
+            _report(result, on_error)
+    if paths and not done and not reported:
+        what = " or ".join(_PLURALS[kind] for kind in wanted) + (f" called {' or '.join(patterns)}" if patterns else "")
+        _report(LevelportError(printable(f"{', '.join(map(str, paths))}: holds no {what}")), on_error)
+    return done
+
+
+def _checked(what: str, given: Iterable[str], choices: tuple[str, ...]) -> list[str]:
+    chosen = list(dict.fromkeys(given))
+    if not chosen or not set(chosen) <= set(choices):
+        raise LevelportError(f"the {what} must be one of {', '.join(choices)}, not {', '.join(chosen) or 'none'}")
+    return chosen
+
+
+def _matcher(patterns: list[str]) -> Callable[[str], bool]:
+    """Unreal writes a dot where a path has a slash, so the two count as the same. Brackets are common in names."""
+
+    def folded(text: str) -> str:
+        return re.sub(r"[.\\]", "/", text.lower())
+
+    expression = re.compile("|".join(translate(f"*/{folded(item).replace('[', '[[]')}") for item in patterns))
+    return lambda name: expression.match(f"/{folded(name)}") is not None
+
+
+def _results(paths: list[Path], finder: Finder, folder: Output, textures: str) -> Iterator[Extracted | LevelportError]:
+    for path in paths:
+        for found in finder.assets(path):
+            yield from [found] if isinstance(found, LevelportError) else _write(*found, folder, textures)
+
+
+def _write(place: str, asset: Asset, folder: Output, textures: str) -> Iterator[Extracted | LevelportError]:
+    name = place + asset.name
+    try:
+        content = asset.read()
+        if isinstance(content, list):
+            for part in content:
+                yield from _write(place, part, folder, textures)
+        else:
+            yield Extracted(asset.kind, name, folder.write(name, *encoded(content, textures)))
+    except LevelportError as error:
+        yield type(error)(f"{printable(name)} is left out: {error}")
+
+
+def _report(error: LevelportError, on_error: OnError) -> None:
+    if on_error is None:
+        raise error
+    on_error(error)
