@@ -87,6 +87,13 @@ def draw(godot, renderer, tmp_path_factory):
 
 
 @pytest.fixture
+def private_editor_settings(tmp_path, monkeypatch):
+    """Godot's editor saves its settings and its list of projects when it ends."""
+    for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "APPDATA"):
+        monkeypatch.setenv(variable, str(tmp_path / "editor"))
+
+
+@pytest.fixture
 def project(tmp_path):
     return tmp_path / "my gäme"
 

@@ -1,4 +1,4 @@
-"""One frame for each renderer, of a board of squares seen from above. Each square has a colour that is worked out here."""
+"""One frame for each renderer, of a board of squares seen from above. Each square's colour is worked out here."""
 
 import numpy as np
 import pytest
@@ -216,6 +216,7 @@ def test_a_normal_texture_tilts_the_light(frames):
     assert BUMPS.wrong(frames["bumps"]) == []
 
 
+@pytest.mark.usefixtures("private_editor_settings")
 def test_png_textures_import_and_draw(godot, draw, project):
     board = Board("imported")
     add_layer_cases(board, *add_texture_cases(board))

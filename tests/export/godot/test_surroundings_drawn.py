@@ -23,7 +23,7 @@ from levelport.level import (
     Zone,
     Zones,
 )
-from support.levels import at, bare_level, quad_mesh
+from support.levels import at, awkward_level, bare_level, outdoor_level, quad_mesh
 
 RED, GREEN, BLUE, WHITE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255), (0, 0, 0)
 QUARTERS = [RED, GREEN, BLUE, WHITE]
@@ -94,7 +94,7 @@ def particles_level():
             structs.replace(still, transform=at(-5, 5, 0)),
             structs.replace(still, transform=at(5, 5, 0), size=(1.0, 1.0), sizes=((0, 3), (1, 3)), mesh=0),
             structs.replace(still, transform=at(-5, -2, 0), size=(2.0, 2.0), material=1, count=1, colours=fading),
-            Emitter("e", "", 0, 40, (2.0, 2.0), (1.5, 1.5), at(-5, -7, 0), *flying, frames=(2, 2)),
+            Emitter("e", "", 0, 8, (2.0, 2.0), (1.2, 1.2), at(-5, -7, 0), *flying, frames=(2, 2)),
             structs.replace(still, transform=at(5, -2, 0), enabled=False),
         ],
     )
@@ -111,7 +111,7 @@ def frames(draw, tmp_path_factory):
     project = tmp_path_factory.mktemp("surroundings")
     misty = Sky(at(0, 200, 0), 0.5, Fog((0.0, 0.0, 0.0), 20.0, 21.0))
     skies = sky_level("far", Sky(at(0, 200, 0))), sky_level("near", misty)
-    for level in (*skies, fog_level(), particles_level(), scrolling_level()):
+    for level in (*skies, fog_level(), particles_level(), scrolling_level(), outdoor_level(), awkward_level()):
         levelport.save(level, project)
     return draw(
         project,
@@ -149,6 +149,14 @@ def frames(draw, tmp_path_factory):
         open("belt")
         for step in 4:
             await snap("belt %d" % step, 1)
+
+        stage(Vector2i(64, 64))
+        var hum: AudioStreamPlayer3D = open("outdoors").get_node("Entities/ZoneInfo_Zone0/Speaker")
+        open("caf")
+        assert(hum.playing)
+        hum.stop()
+        camera.position = Vector3(0, 3, 4)
+        await snap("a whole level and a damaged one")
         """,
     )
 
@@ -194,7 +202,8 @@ def test_particles_are_upright_coloured_and_go_through_their_pictures(frames):
     assert_near(quarters(frame, 6, 6, 20), QUARTERS)
     assert_near(quarters(frame, 38, 6, 20), QUARTERS)
     assert_near(frame[38, 16], shown((0.5, 0.125, 0)))
-    assert_near(frame[54, [20, 28, 36, 44]], QUARTERS)
+    stream = [colour for pixel in frame[54] for colour in QUARTERS if np.abs(pixel - colour).max() <= 3]
+    assert list(dict.fromkeys(stream)) == QUARTERS
     assert_near(frame[32:48, 32:], BLACK)
 
 

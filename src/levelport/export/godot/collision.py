@@ -55,12 +55,9 @@ def encode_collision(colliders: Sequence[Collider], uses: Sequence[Use], options
         end = first + len(own)
         groups[key] += _by_body(shapes[first:end], centres[first:end])
         first = end
-    pieces: dict[int, list[Floats]] = {}
     for number, stretch in keys:
         if (triangles := colliders[number].triangles) is not None:
-            if number not in pieces:
-                pieces[number] = _pieces(triangles)
-            groups[number, stretch] += [(_triangle_shape(piece, stretch),) for piece in pieces[number]]
+            groups[number, stretch] += [(shape,) for shape in _triangle_shapes(triangles, stretch)]
 
     scenes: dict[Use, bytes] = {}
     encoded: dict[tuple[_Body, ...], bytes] = {}  # a floor of tiles is hundreds of entities with one shape
@@ -155,24 +152,24 @@ def _have_area(points: Floats, counts: Ints) -> Flags:
     return wide
 
 
-def _pieces(triangles: Floats) -> list[Floats]:
-    """Groups of neighbours, without the triangles that are not finite or have no area."""
+def _triangle_shapes(triangles: Floats, stretch: Stretch) -> Iterator[_Shape]:
+    """Groups of neighbours, without the triangles that are not finite or have no area.
+
+    A group is not moved to its middle: that would round the vertices that it shares with its neighbours differently.
+    """
     with np.errstate(invalid="ignore", over="ignore"):
-        a, b = triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]
-        normals = a[:, [1, 2, 0]] * b[:, [2, 0, 1]] - a[:, [2, 0, 1]] * b[:, [1, 2, 0]]  # np.cross is slow to start
-        areas = dot(normals, normals)
+        if stretch:
+            triangles = (triangles.reshape(-1, 3) @ np.array(stretch, np.float32).reshape(3, 3).T).reshape(-1, 3, 3)
+        first, second, third = np.ascontiguousarray(triangles.transpose(1, 2, 0))
+        (ax, ay, az), (bx, by, bz) = second - first, third - first
+        areas = (ay * bz - az * by) ** 2 + (az * bx - ax * bz) ** 2 + (ax * by - ay * bx) ** 2
     usable = np.isfinite(areas) & (areas > _LEAST_AREA**2)
     if not usable.all():
         triangles = triangles[usable]
-    if len(triangles) <= _TRIANGLES_PER_SHAPE:
-        return [triangles] if len(triangles) else []
-    return [triangles[group] for group in neighbourhoods(triangles[:, 0], _TRIANGLES_PER_SHAPE)]
-
-
-def _triangle_shape(triangles: Floats, stretch: Stretch) -> _Shape:
-    """Not moved to its middle: that would round the vertices that it shares with its neighbours differently."""
-    if stretch:
-        triangles = (triangles.reshape(-1, 3) @ np.array(stretch, np.float32).reshape(3, 3).T).reshape(-1, 3, 3)
+    pieces = [triangles] if len(triangles) else []
+    if len(triangles) > _TRIANGLES_PER_SHAPE:
+        pieces = [triangles[group] for group in neighbourhoods(triangles[:, 0], _TRIANGLES_PER_SHAPE)]
     is_mirrored = bool(stretch) and stretch[0] < 0
-    clockwise = (triangles if is_mirrored else triangles[:, ::-1]).astype("<f4").tobytes()
-    return _Shape("ConcavePolygonShape3D", "data", binary.vector3_array(clockwise), binary.vector3(bytes(12)))
+    for piece in pieces:
+        clockwise = (piece if is_mirrored else piece.take((2, 1, 0), axis=1)).astype("<f4", copy=False).tobytes()
+        yield _Shape("ConcavePolygonShape3D", "data", binary.vector3_array(clockwise), binary.vector3(bytes(12)))

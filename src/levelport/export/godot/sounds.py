@@ -64,6 +64,7 @@ def add_speakers(tree: Tree, homes: Homes, speakers: Sequence[Speaker], sounds: 
             "pitch_scale": text.bounded(speaker.pitch, 0.01, 16),
             "autoplay": True,
             "attenuation_filter_cutoff_hz": _NO_MUFFLING,
+            "script": tree.script("speaker"),
             "metadata/levelport_sound": speaker.sound_name,
         }
         tree.add(homes.path(speaker.entity), "Speaker", 'type="AudioStreamPlayer3D"', properties, at)

@@ -1,7 +1,7 @@
 """Godot's text resources (`.tscn`, `.tres`). Whatever a map says goes through `literal`, and so stays data."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +11,7 @@ from levelport.core.colour import linear_to_srgb
 from levelport.level import Colour, Property, Transform
 
 _LARGEST = 1e6
+_NOT_FINITE = {"inf": "inf", "-inf": "inf_neg", "nan": "nan"}
 
 
 class Code(str):
@@ -33,10 +34,10 @@ def _integer(value: int) -> str:
 
 
 def _real(value: float) -> str:
-    if math.isinf(value):
-        return "inf" if value > 0 else "inf_neg"
     text = f"{value:.9g}"
-    return text + ".0" if text.lstrip("-").isdigit() else text
+    if "." in text or "e" in text:
+        return text
+    return _NOT_FINITE.get(text) or text + ".0"
 
 
 def _array(values: Iterable[Any]) -> str:
@@ -44,7 +45,12 @@ def _array(values: Iterable[Any]) -> str:
 
 
 def _dictionary(values: Mapping[Any, Any]) -> str:
-    return "{" + ", ".join([f"{literal(key)}: {literal(item)}" for key, item in values.items()]) + "}"
+    return "{" + ", ".join([_key(key) + literal(item) for key, item in values.items()]) + "}"
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _key(key: Hashable) -> str:
+    return f"{literal(key)}: "
 
 
 def _uncommon(value: Any) -> str:

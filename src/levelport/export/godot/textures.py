@@ -83,6 +83,8 @@ def _loadable(image: Image, needs_alpha: bool) -> Image:
     if len(image.mips) in (1, count):
         return image
     if max(mip_size(image.width, image.height, len(image.mips) - 1)) > _SMALL_MIP:
+        if image.format.is_linear:  # reducing it as bytes would clip its light
+            return Image(image.format, image.width, image.height, image.mips[:1])
         return _with_reduced_mips(_decoded(image), count)
     sizes = [image.format.byte_size(*mip_size(image.width, image.height, mip)) for mip in range(len(image.mips), count)]
     return Image(image.format, image.width, image.height, [*image.mips, *(image.mips[-1][:size] for size in sizes)])
