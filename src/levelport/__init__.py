@@ -1,4 +1,4 @@
-"""Turn the levels of old games into Godot levels, glTF and JSON.
+"""Turn the levels of old games into Godot levels, glTF, JSON and T3D.
 
 >>> import levelport
 >>> level = levelport.load("examples/courtyard.bsp")
@@ -12,7 +12,10 @@ from levelport.core.errors import FormatError, LevelportError, LimitError, Unsup
 from levelport.version import __version__
 
 if TYPE_CHECKING:
+    from levelport.api.comparing import diff
     from levelport.api.converting import Conversion, convert, save
+    from levelport.api.dumping import dump
+    from levelport.api.extracting import extract
     from levelport.api.reading import info, load, load_all
     from levelport.api.running import check, shot, view
     from levelport.launch import Camera
@@ -20,7 +23,10 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that `levelport --help` does not wait for numpy.
 _HOMES = {
+    "api.comparing": ("diff",),
     "api.converting": ("Conversion", "convert", "save"),
+    "api.dumping": ("dump",),
+    "api.extracting": ("extract",),
     "api.reading": ("info", "load", "load_all"),
     "api.running": ("check", "shot", "view"),
     "launch": ("Camera",),
@@ -38,6 +44,9 @@ __all__ = [
     "__version__",
     "check",
     "convert",
+    "diff",
+    "dump",
+    "extract",
     "info",
     "load",
     "load_all",

@@ -125,21 +125,21 @@ class _Search:
         self.others = _Inventory()
 
     def in_given_file(self, path: Path) -> _Found:
-        container, prefix = _tree_around(path.parent)
+        container, prefix = tree_around(path.parent)
         try:
             yield from self._in_disk_file(path, container, prefix + path.name, given_directly=True)
         except LevelportError as error:
             yield error
 
     def in_folder(self, folder: Path) -> _Found:
-        container, prefix = _tree_around(folder)
+        container, prefix = tree_around(folder)
         for name in Folder(folder).walk():
             if isinstance(name, LevelportError):
                 yield name
-            elif not _is_macos_metadata(name):
+            elif not is_macos_metadata(name):
                 path = folder / name
                 try:
-                    if _is_vpk_part(container, prefix + name) or _is_asset(_head_of(path)):
+                    if is_vpk_part(container, prefix + name) or _is_asset(_head_of(path)):
                         self.others.add(plain_name(path.name))
                     else:
                         yield from self._in_disk_file(path, container, prefix + name, given_directly=False)
@@ -187,16 +187,16 @@ class _Search:
             yield archive.listing_fault
 
     def _in_member(self, archive: Archive, name: str, path: Path, nesting: _Nesting) -> _Found:
-        if _is_macos_metadata(name):
+        if is_macos_metadata(name):
             return
-        if _is_vpk_part(archive, name) or _is_asset(archive.head(name, _HEAD_BYTES)):
+        if is_vpk_part(archive, name) or _is_asset(archive.head(name, _HEAD_BYTES)):
             self.others.add(file_name(name))
         else:
             member = MapFile(file_name(name), archive.label(name), archive.read(name), archive, name, path)
             yield from self._in_file(member, nesting)
 
 
-def _tree_around(folder: Path) -> tuple[Folder, str]:
+def tree_around(folder: Path) -> tuple[Folder, str]:
     """The container of the files in `folder`, and how their paths in it begin."""
     absolute = Path(os.path.abspath(folder))  # noqa: PTH100 - Path.resolve would follow a link out of the game
     if absolute.name.lower() == "maps":
@@ -221,10 +221,10 @@ def _is_asset(head: Bytes) -> bool:
     return bytes(head).startswith(_ASSET_SIGNATURES)
 
 
-def _is_macos_metadata(path: str) -> bool:
+def is_macos_metadata(path: str) -> bool:
     return file_name(path).startswith("._") or "__MACOSX" in re.split(r"[/\\]", path)
 
 
-def _is_vpk_part(container: FileSource, path: str) -> bool:
+def is_vpk_part(container: FileSource, path: str) -> bool:
     """A part is members end to end, so it can begin like a map. They are reached through its directory."""
     return any(_find_beside(container, path, name) is not None for name in directories_of(file_name(path)))

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from levelport.cli import convert, godot, look, schema
+from levelport.cli import convert, godot, inside, look, schema
 from levelport.cli.command import Program
 from levelport.version import __version__
 
@@ -22,7 +22,11 @@ def program(debug: bool) -> None:
     """
 
 
-for each in (convert.convert, godot.view, look.info, godot.check, godot.shot, schema.schema, look.doctor):
+for each in (
+    *(convert.convert, godot.view),
+    *(look.info, inside.diff, inside.dump, inside.extract),
+    *(godot.check, godot.shot, schema.schema, look.doctor),
+):
     program.add_command(each)
 
 

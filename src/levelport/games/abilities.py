@@ -68,7 +68,7 @@ class LooseReader(Protocol):
 
 
 def dumper_of(name: str, data: Bytes) -> Dumper | None:
-    dumpers = (dumper for game in registry._games() for dumper in _dumpers(game))
+    dumpers = (dumper for game in registry.all_games() for dumper in _dumpers(game))
     return next((dumper for dumper in dumpers if dumper.recognises(name, data)), None)
 
 
@@ -76,7 +76,7 @@ def extractors() -> list[tuple[Callable[[str, Bytes], bool], Extractor]]:
     """Each engine's, with the test for its containers."""
     return [
         (next(_dumpers(game), game).recognises, module)
-        for game in registry._games()
+        for game in registry.all_games()
         for module in _modules(game, "extracting", "assets")
         if isinstance(module, Extractor)
     ]

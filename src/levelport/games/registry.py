@@ -22,17 +22,17 @@ _NOT_MAPS = {
 
 
 def is_map(name: str, data: Bytes) -> bool:
-    return any(game.recognises(name, data) and game.is_level(name, data) for game in _games())
+    return any(game.recognises(name, data) and game.is_level(name, data) for game in all_games())
 
 
 def game_of(file: MapFile) -> Game:
-    for game in _games():
+    for game in all_games():
         if game.recognises(file.name, file.data):
             return game
     raise UnsupportedFormatError(f"{file.label}: {_what_it_is(bytes(file.data[:64]))}")
 
 
-def _games() -> Iterator[Game]:
+def all_games() -> Iterator[Game]:
     yield from _BUILT_IN
     yield from _installed_games()  # reached only for other files: listing entry points takes 30 ms
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from levelport.assets.inputs import MapFile, _is_macos_metadata, _is_vpk_part, _tree_around
+from levelport.assets.inputs import MapFile, is_macos_metadata, is_vpk_part, tree_around
 from levelport.assets.search_path import Folder
 from levelport.core import limits
 from levelport.core.errors import LevelportError
@@ -37,19 +37,19 @@ class Finder:
 
     def assets(self, path: Path) -> _Found:
         if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises when access is denied
-            tree, prefix = _tree_around(path.parent)
+            tree, prefix = tree_around(path.parent)
             yield from _guarded(self._on_disk(path, tree, prefix + path.name, "", is_given=True))
             return
-        tree, prefix = _tree_around(path)
+        tree, prefix = tree_around(path)
         for name in list(Folder(path).walk()):  # at once, since the output can lie inside
             if isinstance(name, LevelportError):
                 yield name
-            elif not _is_macos_metadata(name):
+            elif not is_macos_metadata(name):
                 place = name.removesuffix(file_name(name))
                 yield from _guarded(self._on_disk(path / name, tree, prefix + name, place, is_given=False))
 
     def _on_disk(self, path: Path, tree: Folder, path_in_tree: str, place: str, *, is_given: bool) -> _Found:
-        if is_given or not _is_vpk_part(tree, path_in_tree):
+        if is_given or not is_vpk_part(tree, path_in_tree):
             file = MapFile(path.name, printable(str(path)), read_file(path), tree, path_in_tree, path)
             yield from self._in_file(file, place, Budget(len(file.data)), 0, with_raw=True)
 
@@ -66,7 +66,7 @@ class Finder:
             yield from self._in_file(unpacked, place, budget, depth + 1, with_raw=with_raw)
         elif archive is not None:
             for name in archive.names:
-                if not budget.exhausted and not _is_macos_metadata(name):
+                if not budget.exhausted and not is_macos_metadata(name):
                     yield from _guarded(self._in_member(archive, name, file.path, inside, budget, depth + 1, with_raw))
             yield from [archive.listing_fault] if archive.listing_fault else []
         elif extractor := next((item for knows, item in self._extractors if knows(file.name, file.data)), None):
@@ -82,7 +82,7 @@ class Finder:
         whole_name, read = name.replace("\\", "/"), partial(archive.read, name)
         if with_raw:
             yield from self._wanted(place, Asset("raw", whole_name, read))
-        if self._kinds == {"raw"} or _is_vpk_part(archive, name):
+        if self._kinds == {"raw"} or is_vpk_part(archive, name):
             return
         if asset := self._loose(whole_name, b"", read) or self._loose(
             whole_name, archive.head(name, _HEAD_BYTES), read
