@@ -1,6 +1,7 @@
 """The account of a conversion: what was read, and what became of it."""
 
 from collections.abc import Iterable
+from enum import StrEnum
 
 import numpy as np
 from msgspec import Struct
@@ -61,11 +62,29 @@ class Note(Struct, frozen=True):
     """The asset or entity concerned."""
 
 
+class Origin(StrEnum):
+    PACKED = "packed"
+    """In the map, or in what came with it."""
+    GAME = "game"
+    STAND_IN = "stand-in"
+    MISSING = "missing"
+
+
+class Answer(Struct, frozen=True):
+    """Where an asset came from."""
+
+    origin: Origin
+    detail: str = ""
+    """The archive or package that held it, or what stands in for it and why."""
+
+
 class Ledger(Struct):
     """The tallies and notes of one level."""
 
     tallies: dict[str, Tally] = {}
     notes: list[Note] = []
+    assets: dict[str, dict[str, Answer]] = {}
+    """By kind (`materials`, `textures`, `models`, `sounds`, `skies`) and name."""
 
     @classmethod
     def of(cls, kinds: Iterable[str]) -> "Ledger":
@@ -75,6 +94,10 @@ class Ledger(Struct):
     def __getitem__(self, kind: str) -> Tally:
         """The tally of `faces`, `brushes`, `entities` and so on, opened on first use."""
         return self.tallies.setdefault(kind, Tally())
+
+    def answer(self, kind: str, name: str, origin: Origin, detail: str = "") -> None:
+        """A later answer, such as a stand-in, replaces an earlier one."""
+        self.assets.setdefault(kind, {})[name] = Answer(origin, detail)
 
     def note(self, code: str, message: str, subject: str = "") -> None:
         self.notes.append(Note(code, message, subject))

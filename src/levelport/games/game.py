@@ -40,6 +40,14 @@ class LoadOptions:
     scale: Scale = "visual"
     game_dirs: tuple[Path, ...] = ()
     """Where games are installed, to be searched in this order."""
+    game_vpks: tuple[Path, ...] = ()
+    """Archives of a game, searched before its folders."""
+    find_games: bool = True
+    """Look for installed games where they usually are."""
+    stand_ins: bool = True
+    """Put materials, models and a sky of our own in place of missing ones."""
+    light_saturation: str = "ordinary"
+    """How a Thief lamp's saturation is read: `ordinary` has white at 0, `unreal` at 255."""
 
     def __post_init__(self) -> None:
         parse_scale(self.scale)

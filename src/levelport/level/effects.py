@@ -20,11 +20,11 @@ _NOWHERE: Box = ((0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
 class Sound(Struct, frozen=True, eq=False):
     name: str
     data: Bytes
-    """A whole WAV file, as the game has it."""
+    """A whole WAV, MP3 or Ogg file, as the game has it."""
 
 
 class Speaker(Struct, frozen=True):
-    """Plays a sound at an entity, over and over."""
+    """Plays a sound at an entity."""
 
     entity: str
     sound_name: str
@@ -37,6 +37,23 @@ class Speaker(Struct, frozen=True):
     """Metres. Beyond, it fades with the distance."""
     range: float = 0.0
     """Metres; 0 is heard everywhere."""
+    loops: bool = True
+    enabled: bool = True
+    """It plays when the level starts."""
+    pause: Range = (0.0, 0.0)
+    """Seconds of silence between repeats."""
+    soundscape: str | None = None
+    """It plays only while the `Soundscape` of this entity is in force."""
+
+
+class Soundscape(Struct, frozen=True):
+    """Comes into force when the listener is within its radius and nearer to it than to any other, and stays so."""
+
+    entity: str
+    name: str
+    radius: float
+    """Metres; 0 is without limit."""
+    enabled: bool = True
 
 
 class Emitter(Struct, frozen=True):

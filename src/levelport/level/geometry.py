@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from levelport.core.arrays import Floats, Ints, Pixels, ranges, starts_of
-from levelport.level.space import IDENTITY, Transform
+from levelport.level.space import IDENTITY, Transform, Vector3
 
 
 class Surface(Struct, frozen=True):
@@ -101,6 +101,22 @@ class Instance(Struct, frozen=True, eq=False):
     """(vertices, 4): baked light, in place of lamps. A byte `b` of the first three is `(b / 127.5) ** 2.2`, linear."""
     in_sky: bool = False
     """It is part of the scenery that `Level.sky` shows, and is not seen in its own place."""
+
+
+class MissingModel(Struct, frozen=True, eq=False):
+    """A place where a model that was not found should stand. The other fields are as for `Instance`."""
+
+    name: str
+    """As the map has it: `models/props_c17/oildrum001.mdl`."""
+    entity: str | None = None
+    transform: Transform = IDENTITY
+    bounds: tuple[Vector3, Vector3] | None = None
+    """The model's lowest and highest corner in metres, before `transform`, where the map tells them."""
+    solid: bool = True
+    visible: bool = True
+    in_sky: bool = False
+    light: Floats | None = None
+    """(6, 3): the baked light around it, as one of `AmbientField.cubes`."""
 
 
 class Brushes(Struct, frozen=True, eq=False):

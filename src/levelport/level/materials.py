@@ -77,3 +77,17 @@ class Material(Struct, frozen=True):
     layers: tuple[Layer, ...] = ()
     shows_sky: bool = False
     """The surface hides what is behind it, and shows the level's sky or background."""
+    colour_known: bool = True
+    """False when the material was not found and its map stores no average colour, so `colour` is a guess."""
+    second_colour: Colour | None = None
+    """Multiplies `second_texture`, in place of `colour`."""
+    frames: tuple[int, ...] = ()
+    """Indices into `Level.textures`, all of one size, shown in turn in place of `texture`, which is the first."""
+    frame_rate: float = 0.0
+    """Frames per second."""
+    is_water: bool = False
+    """It ripples and mirrors the sky. `colour` and `opacity` are those of its depths."""
+    decal_order: int | None = None
+    """It lies on another surface, and is drawn over that and over decals of lower order."""
+    shine: float = 0.0
+    """How much of the nearest `Probe` it mirrors, from 0 to 1."""

@@ -4,13 +4,13 @@ from msgspec import Struct, field
 
 from levelport.core.images import Image
 from levelport.core.ledger import Ledger
-from levelport.level.effects import Emitter, Sound, Speaker
+from levelport.level.effects import Emitter, Sound, Soundscape, Speaker
 from levelport.level.entities import Entity, Light, Link
 from levelport.level.gameplay import Mover, Navigation, Pickup, Volume
-from levelport.level.geometry import Brushes, Collider, Instance, Mesh
+from levelport.level.geometry import Brushes, Collider, Instance, Mesh, MissingModel
 from levelport.level.materials import Material, Texture
 from levelport.level.space import Space
-from levelport.level.surroundings import Environment, Sky, Zones
+from levelport.level.surroundings import AmbientField, Environment, Probe, Sky, Zones
 
 
 class Provenance(Struct, frozen=True):
@@ -63,6 +63,10 @@ class Level(Struct, eq=False):
     volumes: list[Volume] = []
     pickups: list[Pickup] = []
     navigation: Navigation | None = None
+    missing_models: list[MissingModel] = []
+    probes: list[Probe] = []
+    ambient_field: AmbientField | None = None
+    soundscapes: list[Soundscape] = []
 
     @property
     def has_baked_light(self) -> bool:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from levelport.core.arrays import Floats, Ints
-from levelport.level.space import IDENTITY, Colour, Transform
+from levelport.level.space import IDENTITY, Colour, Transform, Vector3
 
 
 class Fog(Struct, frozen=True):
@@ -13,7 +13,17 @@ class Fog(Struct, frozen=True):
     start: float
     """Metres."""
     end: float
-    """Metres; here it hides everything."""
+    """Metres; here it is thickest."""
+    density: float = 1.0
+    """How much it hides at its thickest."""
+
+
+class SkyGradient(Struct, frozen=True):
+    """A sky without pictures. The level's suns show in it."""
+
+    zenith: Colour
+    horizon: Colour
+    ground: Colour
 
 
 class Environment(Struct, frozen=True):
@@ -25,6 +35,21 @@ class Environment(Struct, frozen=True):
     """Lights whatever has no baked light."""
     sky_name: str = ""
     fog: Fog | None = None
+    sky_box: tuple[int, ...] = ()
+    """Six indices into `Level.textures`, or none: the sky towards +X, -X, +Y, -Y, +Z and -Z, as seen from inside.
+
+    The sides are upright. The top has +Z, and the bottom -Z, at its upper edge; +X is to the right on both.
+    """
+    sky_gradient: SkyGradient | None = None
+    """In place of `sky_box`."""
+    is_open: bool = False
+    """The sky can be seen from somewhere in the level."""
+    exposure: float = 1.0
+    """Multiplies all light before it is displayed."""
+    tone_mapped: bool = False
+    """Light above 1 is meant to be rolled off, and not cut."""
+    wind: Vector3 = (0.0, 0.0, 0.0)
+    """Metres per second."""
 
 
 class Sky(Struct, frozen=True):
@@ -35,6 +60,23 @@ class Sky(Struct, frozen=True):
     parallax: float = 0.0
     """How far that viewpoint moves when the camera moves one metre. At 0 the scenery is infinitely far."""
     fog: Fog | None = None
+
+
+class Probe(Struct, frozen=True):
+    """A place from which shiny things nearby take their reflections."""
+
+    position: Vector3
+    range: float
+    """Metres."""
+
+
+class AmbientField(Struct, frozen=True, eq=False):
+    """The baked light in the air, at scattered points."""
+
+    positions: Floats
+    """(points, 3)"""
+    cubes: Floats
+    """(points, 6, 3): the linear light on a surface that faces +X, -X, +Y, -Y, +Z and -Z."""
 
 
 class Zone(Struct, frozen=True):
