@@ -206,7 +206,8 @@ def test_speakers_loop_their_sounds_and_an_unplayable_one_is_reported(ask, proje
         var first: AudioStreamPlayer3D = players[0]
         return [
             players.slice(0, 2).map(func(one): return [
-                one.autoplay, one.stream.get_length(), one.stream.loop_mode, one.stream.loop_end, one.stream.data.slice(0, 4)
+                one.autoplay, one.stream.get_length(), one.stream.loop_mode, one.stream.loop_end,
+                one.stream.data.slice(0, 4)
             ]),
             [db_to_linear(first.volume_db), first.pitch_scale, first.unit_size, first.max_distance],
             players[2].stream == null,
@@ -256,7 +257,7 @@ def test_the_check_passes_every_feature(godot, project):
 
 
 @pytest.mark.usefixtures("private_editor_settings")
-def test_the_editor_saves_nothing_that_the_runtime_made(godot, project):
+def test_the_editor_shows_edits_and_saves_nothing_that_the_runtime_made(godot, project):
     scene = levelport.save(outdoor_level(), project).path
     before = scene.read_text(encoding="utf-8")
     plugin = project / "addons/resave"
@@ -269,8 +270,12 @@ func _ready() -> void:
     while EditorInterface.get_resource_filesystem().is_scanning():
         await get_tree().process_frame
     EditorInterface.open_scene_from_path("res://levels/outdoors/outdoors.tscn")
+    await get_tree().process_frame
+    var level := EditorInterface.get_edited_scene_root()
+    level.get_node("World/lit").get_active_material(0).set_shader_parameter("colour", Color.RED)
     await get_tree().create_timer(0.7).timeout
-    print("copies: ", EditorInterface.get_edited_scene_root().get_node("Materials")._loans.size())
+    var is_red := func(loan): return loan.copy.get_shader_parameter("colour") == Color.RED
+    print("edited copies: ", level.get_node("Materials")._loans.filter(is_red).size())
     EditorInterface.save_scene_as("res://levels/outdoors/outdoors.tscn", false)
     get_tree().quit()
 """)
@@ -278,7 +283,7 @@ func _ready() -> void:
         settings.write('[editor_plugins]\nenabled=PackedStringArray("res://addons/resave/plugin.cfg")\n')
     ended = run([godot, "--headless", "--editor", "--path", str(project)], 120)
     assert [error for error in errors_and_warnings(ended.output)[0] if "at exit" not in error] == []
-    assert "copies: 3" in ended.output  # two surfaces with vertex light, and one that shows the sky
+    assert "edited copies: 2" in ended.output  # the two surfaces with vertex light
     after = scene.read_text(encoding="utf-8")
     assert "Checksum" not in after
     for part in ("[node ", "[sub_resource ", "[ext_resource ", "material_override"):
