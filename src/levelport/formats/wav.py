@@ -25,7 +25,7 @@ class Wave(NamedTuple):
 def read_wav(file: str, data: Bytes) -> Wave:
     """Mono or stereo PCM of 8 to 32 bits. A file that is cut short gives the frames that it has."""
     span = Span(file, "WAV file", data)
-    if span.data[:4] != b"RIFF" or span.data[8:12] != b"WAVE":
+    if (bytes(data[:4]), bytes(data[8:12])) != (b"RIFF", b"WAVE"):
         raise UnsupportedFormatError(f"{file}: this is not a WAV file")
     form, body = _chunks(span)
     encoding, channels, rate, _, _, bits = form.unpack("<2H2I2H")
