@@ -2,9 +2,31 @@
 
 import numpy as np
 
-from levelport.core.arrays import Ints, ranges, within
+from levelport.core.arrays import Floats, Ints, dot, ranges, within
 from levelport.formats.source.bsp import Bsp
 from levelport.formats.source.lumps import Lump
+
+_DEEPEST = 1024  # real trees stay under 200; a loop in a damaged one ends here
+
+
+def leaves_at(bsp: Bsp, points: Floats) -> Ints:
+    """The leaf of the world around each point, in Source's space; -1 where the tree is damaged."""
+    nodes, planes, models = bsp.table(Lump.NODES), bsp.table(Lump.PLANES), bsp.table(Lump.MODELS)
+    if not (len(nodes) and len(planes) and len(models)):
+        return np.full(len(points), -1)
+    splits = planes.take(nodes["plane"], mode="clip")
+    normals, distances, children = splits["normal"], splits["distance"], nodes["children"]
+    places = np.full(len(points), models["head_node"][0], np.int64)
+    active = np.arange(len(points))
+    for _ in range(min(len(nodes), _DEEPEST)):
+        here = places[active]
+        is_node = (here >= 0) & (here < len(nodes))
+        active, here = active[is_node], here[is_node]
+        if not len(active):
+            break
+        is_behind = dot(normals[here], points[active]) < distances[here]
+        places[active] = children[here, is_behind.view(np.uint8)]
+    return np.where((places < 0) & (places >= -len(bsp.table(Lump.LEAVES))), -1 - places, -1)
 
 
 def brush_models(bsp: Bsp) -> Ints:

@@ -76,7 +76,7 @@ def convert_entities(all_pairs: list[Pairs], all_keys: list[Keys], space: Space,
             transform=Transform.of(bases[index], origins[index]),
             placement=placements[index],
             properties=tuple([Property(key, value) for key, value in pairs]),
-            is_spawn=_is_spawn(classes[index]),
+            is_spawn=is_spawn(classes[index]),
         )
         for index, (pairs, keys) in enumerate(zip(all_pairs, all_keys, strict=True))
     ]
@@ -93,13 +93,13 @@ def convert_links(all_pairs: list[Pairs], ledger: Ledger) -> list[Link]:
     return links
 
 
-def _is_spawn(class_name: str) -> bool:
+def is_spawn(class_name: str) -> bool:
     return class_name in _OTHER_SPAWNS or (class_name.startswith("info_player_") and class_name not in _NOT_SPAWNS)
 
 
 def _node_angles(class_name: str, angles: Vector3) -> Vector3:
     if class_name in _NEVER_TURNED:
         return 0.0, 0.0, 0.0
-    if _is_spawn(class_name):
+    if is_spawn(class_name):
         return 0.0, angles[1] - 90, 0.0  # upright, with the level's -Z (Source's +Y) where Source has +X
     return angles

@@ -3,7 +3,8 @@
 import numpy as np
 
 from levelport.assets.inputs import MapFile
-from levelport.assets.search_path import SearchPath
+from levelport.assets.search_path import FileSource, SearchPath
+from levelport.assets.source import MapHints, SourceAssets, find_assets
 from levelport.core.errors import FormatError
 from levelport.core.ledger import Ledger
 from levelport.formats.source.bsp import Bsp
@@ -13,12 +14,14 @@ from levelport.games.game import LoadOptions, provenance_of
 from levelport.games.source import lights
 from levelport.games.source.brush_entities import Body, ModelUse, model_uses
 from levelport.games.source.brushes import read_solids
+from levelport.games.source.building import Building
 from levelport.games.source.collision import model_colliders
 from levelport.games.source.contents import entities_in_force, packed_files
 from levelport.games.source.drawing import Drawing, draw
-from levelport.games.source.entities import convert_entities, convert_links, keys_of
+from levelport.games.source.entities import Keys, class_of, convert_entities, convert_links, keys_of
 from levelport.games.source.faces import uses_hdr
 from levelport.games.source.materials import Materials
+from levelport.games.source.sky_area import SkyArea
 from levelport.games.source.space import AXES, SCALES, player
 from levelport.games.source.texinfo import Texinfos
 from levelport.level import Collider, ColliderKind, Instance, Level, Space
@@ -38,11 +41,12 @@ def load_level(file: MapFile, options: LoadOptions) -> Level:
     entities = convert_entities(pairs, keys, space, ledger)
     uses = model_uses(keys, len(bsp.table(Lump.MODELS)), ledger)
     texinfos = Texinfos(bsp)
-    materials = Materials(texinfos, _assets(bsp, ledger).find, ledger)
+    assets = _assets(file, bsp, keys, texinfos, options, ledger)
+    materials = Materials(texinfos, assets.find, ledger)
+    sky_area = SkyArea(bsp, keys, ledger)
     drawing = draw(bsp, texinfos, uses, materials, lights.dark_styles(keys), space, ledger)
     solids = read_solids(bsp, texinfos, uses, space)
     colliders = model_colliders(solids, texinfos, uses, ledger)
-    _account_for_props(bsp, ledger)
 
     level = Level(
         name=file.name.rsplit(".", 1)[0],
@@ -60,15 +64,24 @@ def load_level(file: MapFile, options: LoadOptions) -> Level:
         ledger=ledger,
     )
     _place(level, uses, drawing, colliders)
+    building = Building(level, bsp, keys, materials, assets, sky_area)
+    _account_for_props(building.bsp, ledger)
+    ledger.notes += assets.notes
     return level
 
 
-def _assets(bsp: Bsp, ledger: Ledger) -> SearchPath:
+def _assets(
+    file: MapFile, bsp: Bsp, keys: list[Keys], texinfos: Texinfos, options: LoadOptions, ledger: Ledger
+) -> SourceAssets:
+    packed: FileSource = SearchPath([])
     try:
-        return SearchPath([packed_files(bsp)])
+        packed = packed_files(bsp)
     except FormatError as error:
         ledger.note("bad-packed-files", f"The packed files cannot be read: {error}")
-        return SearchPath([])
+    hints = MapHints(bsp.version, frozenset(map(class_of, keys)), tuple(texinfos.base_names))
+    return find_assets(
+        file, packed, hints, game_dirs=options.game_dirs, game_vpks=options.game_vpks, find_games=options.find_games
+    )
 
 
 def _account_for_props(bsp: Bsp, ledger: Ledger) -> None:

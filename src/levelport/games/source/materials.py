@@ -1,7 +1,7 @@
 """Materials and their textures, from whatever files can be found."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec import structs
 
@@ -9,6 +9,7 @@ from levelport.core.colour import srgb_to_linear
 from levelport.core.errors import FormatError
 from levelport.core.files import Bytes
 from levelport.core.ledger import Ledger
+from levelport.core.text import fold_path
 from levelport.formats.source.lumps import SurfaceFlag
 from levelport.formats.source.vmt import Vmt, read_material
 from levelport.formats.source.vtf import read_vtf
@@ -23,6 +24,7 @@ _WATER: Colour = (0.03, 0.09, 0.12)
 _WATER_OPACITY = 0.7
 _STAND_IN_OPACITY = 0.4  # of glass, fences and leaves whose texture is missing
 _NOT_FOUND = "not packed in the map"
+_NO_TINT = Tint()
 
 
 class Materials:
@@ -36,6 +38,7 @@ class Materials:
         self._ledger = ledger
         self._indices: dict[Material, int] = {}
         self._by_texdata: dict[int, Material] = {}
+        self._by_names: dict[tuple[str, ...], Material] = {}
         self._by_texture_path: dict[str, int | None] = {}
         self._accounted: set[str] = set()
 
@@ -44,7 +47,18 @@ class Materials:
         texdata = int(self._texinfos.texdata[texinfo])
         if texdata not in self._by_texdata:
             self._by_texdata[texdata] = self._read(texdata, int(self._texinfos.flags[texinfo]))
-        material = _tinted(self._by_texdata[texdata], tint)
+        return self.add(_tinted(self._by_texdata[texdata], tint))
+
+    def named(self, candidates: Sequence[str], tint: Tint = _NO_TINT) -> int:
+        """A place in `materials` for the first of these names that is found, or for a stand-in with the first name."""
+        names = tuple(fold_path(name).removesuffix(".vmt") for name in candidates) or ("",)
+        if names not in self._by_names:
+            self._by_names[names] = self._first_found(
+                names, Material(names[0], _GREY, found=False, colour_known=False), 0
+            )
+        return self.add(_tinted(self._by_names[names], tint))
+
+    def add(self, material: Material) -> int:
         if material not in self._indices:
             self._indices[material] = len(self.materials)
             self.materials.append(material)
@@ -56,8 +70,12 @@ class Materials:
         name = self._texinfos.base_names[texdata]
         red, green, blue = self._texinfos.average_colours[texdata].tolist()
         stand_in = _stand_in(name, (red, green, blue), flags)
+        return self._first_found((self._texinfos.names[texdata], name), stand_in, flags)
+
+    def _first_found(self, names: Sequence[str], stand_in: Material, flags: int) -> Material:
+        name = stand_in.name
         try:
-            vmt = read_material(self._texinfos.names[texdata], self._find) or read_material(name, self._find)
+            vmt = next(filter(None, (read_material(candidate, self._find) for candidate in names)), None)
         except FormatError as error:
             self._account(name, "its file is damaged", "bad-material", str(error))
             return stand_in

@@ -1,0 +1,27 @@
+"""What the later steps of loading a map share."""
+
+from dataclasses import dataclass
+
+from levelport.assets.source import SourceAssets
+from levelport.core.arrays import Flags, Floats
+from levelport.formats.source.bsp import Bsp
+from levelport.games.source.entities import Keys
+from levelport.games.source.materials import Materials
+from levelport.games.source.sky_area import SkyArea
+from levelport.level import Level
+
+
+@dataclass(frozen=True, slots=True)
+class Building:
+    level: Level
+    """As far as it is made. Its `materials` and `textures` are the lists that `materials` fills."""
+    bsp: Bsp
+    keys: list[Keys]
+    """For each of the level's entities."""
+    materials: Materials
+    assets: SourceAssets
+    sky_area: SkyArea
+
+    def in_sky(self, points: Floats) -> Flags:
+        """Which of these positions, of shape (points, 3) in the level's space, belong to the 3D skybox."""
+        return self.sky_area.holds(self.level.space.source_points(points))
