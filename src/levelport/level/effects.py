@@ -89,3 +89,5 @@ class Emitter(Struct, frozen=True):
     repeats: bool = True
     enabled: bool = True
     """When the level starts."""
+    in_sky: bool = False
+    """It is part of the scenery that `Level.sky` shows."""

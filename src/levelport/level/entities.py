@@ -44,6 +44,10 @@ class Entity(Struct, frozen=True):
     """A player start. Its transform stands on the floor and looks along -Z."""
     editor_only: bool = False
     """A CSG brush or an editor's camera: it has no place in a running game, and gets no node."""
+    folder: tuple[str, ...] = ()
+    """Where its node is filed, outermost first: `("Loot", "Goblets")`."""
+    label: str = ""
+    """What people call it, such as `Copper Goblet #0`. Its node is named so."""
 
     def get(self, name: str, default: Any = None) -> Any:
         """The last value of a property, whatever the case of its name."""
@@ -92,3 +96,4 @@ class Light(Struct, frozen=True):
     """Its light is in the lightmaps already, so it must not light the surfaces that have one."""
     enabled: bool = True
     """When the level starts."""
+    casts_shadows: bool = False
