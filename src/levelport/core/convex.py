@@ -7,18 +7,20 @@ from levelport.core.hulls import hull_corners
 
 MOST_POLYGONS = 1024
 
-_MOST_CUTS = 100_000
+_MOST_CORNERS = 32 * MOST_POLYGONS
 _Polygon = tuple[Floats, Floats]  # its corners, and its plane
 
 
-def convex_parts(corners: Floats, counts: Ints, normals: Floats, tolerance: float) -> tuple[Floats, Ints]:
+def convex_parts(
+    corners: Floats, counts: Ints, normals: Floats, tolerance: float, most_cuts: int = 100_000
+) -> tuple[Floats, Ints]:
     """The corners of the solids, and where each solid's corners begin, followed by their total.
 
     The polygons lie end to end in `corners`, and `normals` point out of the shape. There are no solids for a shape
-    that is flat or open, or has more than `MOST_POLYGONS`.
+    that is flat or inside out, has more than `MOST_POLYGONS`, or needs more than `most_cuts` of a polygon by a plane.
     """
     nothing = np.zeros((0, 3)), np.zeros(1, np.int64)
-    if not 4 <= len(counts) <= MOST_POLYGONS:
+    if not 4 <= len(counts) <= MOST_POLYGONS or len(corners) > _MOST_CORNERS:
         return nothing
     starts = starts_of(counts)
     planes = np.column_stack([normals, dot(normals, corners[starts[:-1]])])
@@ -28,20 +30,20 @@ def convex_parts(corners: Floats, counts: Ints, normals: Floats, tolerance: floa
             return nothing
         points = np.array(list(dict.fromkeys(map(tuple, corners.tolist()))))
         return points, np.array([0, len(points)])
-    cells = _solid_cells(list(zip(np.split(corners, starts[1:-1]), planes, strict=True)), tolerance)
+    cells = _solid_cells(list(zip(np.split(corners, starts[1:-1]), planes, strict=True)), tolerance, most_cuts)
     if not cells:
         return nothing
     points, cell_starts = hull_corners(np.concatenate(cells), starts_of(np.array(list(map(len, cells)))), tolerance / 4)
     return points, np.unique(cell_starts)
 
 
-def _solid_cells(polygons: list[_Polygon], tolerance: float) -> list[Floats]:
+def _solid_cells(polygons: list[_Polygon], tolerance: float, most_cuts: int) -> list[Floats]:
     """The planes around each solid leaf of a BSP tree: space behind a polygon, with no other behind it, is solid."""
     cells, cuts = [], 0
     waiting: list[tuple[list[_Polygon], list[Floats]]] = [(polygons, [])]
     while waiting:
         ((_, plane), *others), around = waiting.pop()
-        if (cuts := cuts + len(others)) > _MOST_CUTS:
+        if (cuts := cuts + len(others)) > most_cuts:
             return []
         sides = [
             (_clipped(points, plane, tolerance), _clipped(points, -plane, tolerance), own) for points, own in others

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from levelport.core import limits
 from levelport.core.arrays import dot, starts_of
 from levelport.formats.unreal import Reference
 from levelport.formats.unreal.polys import PolyFlag
@@ -15,10 +16,16 @@ from levelport.games.unreal.zones import MapZones
 from levelport.level import Brushes, Collider, ColliderKind, Hulls, Instance
 from levelport.level.patches import build_meshes
 
+_MOST_CUTS = 500_000  # for the concave volumes of one level together: some seconds
+
 
 def add_brushes(building: Building, zones: MapZones, *, is_built: bool) -> None:
     tally = building.level.ledger["brushes"]
     recorded: list[tuple[int, BrushShape]] = []
+    brushes = [(item, item.actor.polys) for item in building.placed if item.actor.polys is not None]
+    corners = sum(len(polys.vertices) for _, polys in brushes)  # actors can share a model
+    limits.check(building.level.provenance.file, "the number of its brushes' corners", corners, limits.CORNERS // 8)
+    most_cuts = _MOST_CUTS // max(sum(not is_csg_brush(item.settings) for item, _ in brushes), 10)
     for index, item in enumerate(building.placed):
         if item.actor.polys is None:
             continue
@@ -33,7 +40,7 @@ def add_brushes(building: Building, zones: MapZones, *, is_built: bool) -> None:
             if shape.damaged:
                 message = f"{item.entity.id} has polygons with too few or impossible corners: {shape.damaged}."
                 building.level.ledger.note("bad-polygon", message, item.entity.id)
-            omission = _add(building, item, shape, zones, is_built)
+            omission = _add(building, item, shape, zones, is_built, most_cuts)
         if omission:
             tally.omit(omission)
         else:
@@ -42,7 +49,9 @@ def add_brushes(building: Building, zones: MapZones, *, is_built: bool) -> None:
         building.level.brushes = _record(building, recorded)
 
 
-def _add(building: Building, item: Placed, shape: BrushShape, zones: MapZones, is_built: bool) -> str | None:
+def _add(
+    building: Building, item: Placed, shape: BrushShape, zones: MapZones, is_built: bool, most_cuts: int
+) -> str | None:
     """Returns the reason when the brush leaves no trace in the level."""
     if is_csg_brush(item.settings):
         return None if is_built else "the map's geometry is not built"
@@ -51,7 +60,7 @@ def _add(building: Building, item: Placed, shape: BrushShape, zones: MapZones, i
             return "its actor is drawn with a mesh"
         _add_drawn(building, item, shape, in_sky=zones.of(item) == zones.sky)
         return None
-    return add_volume(building, item, shape)
+    return add_volume(building, item, shape, most_cuts)
 
 
 def _add_drawn(building: Building, item: Placed, shape: BrushShape, *, in_sky: bool) -> None:

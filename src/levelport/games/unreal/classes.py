@@ -145,6 +145,8 @@ class Settings:
 
     def elements(self, name: str) -> dict[int, Value]:
         """Of an array. The map's elements lie over the class's."""
+        if name not in self._own and name not in self._defaults and len(self._own) == len(self.stored.properties):
+            return {}  # most actors store no element of any array
         if self._defaults.get(name) is None or (name in self._own and not self._is_fixed(name)):
             return self.stored.elements(name)
         return self._schema.defaults(self.kin).elements(name) | self.stored.elements(name)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from levelport.core.ledger import Ledger
 from levelport.formats.unreal import Kind, Object
@@ -89,6 +90,8 @@ def convert_links(placed: list[Placed], ledger: Ledger) -> list[Link]:
         links += _events(entity.id, actor.object, "")
         for inlined in actor.sub_objects:
             links += _events(entity.id, inlined, f"{inlined.name}.")
+    tags = {item.entity.name.lower(): item.entity.name for item in placed}  # text can spell one name in two ways
+    links = [structs.replace(link, target=tags.get(link.target.lower(), link.target)) for link in links]
     ledger["links"].read = ledger["links"].converted = len(links)
     return links
 
@@ -106,6 +109,5 @@ def _events(source: str, holder: Object, prefix: str) -> Iterator[Link]:
 def _delay(holder: Object, name: str, index: int) -> float:
     """A dispatcher waits before each of its events in turn."""
     delays = holder.elements("outdelays") if name == "outevents" else {}
-    return (
-        sum(delay for place, delay in delays.items() if place <= index and isinstance(delay, float) and delay > 0) + 0.0
-    )
+    before = (delay for place, delay in delays.items() if place <= index and isinstance(delay, float))
+    return sum((delay for delay in before if 0 < delay < FARTHEST), 0.0)

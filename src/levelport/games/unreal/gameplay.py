@@ -15,10 +15,10 @@ _MOST_KEYS = 64
 _PICKUP_CLASSES = ("pickup", "xpickupbase", "inventory", "weaponlocker")
 _PICKUP_KINDS = {  # by the names of the item and of its ancestors; the first that fits
     PickupKind.AMMO: r"ammo",
+    PickupKind.WEAPON: r"weapon",
     PickupKind.HEALTH: r"health|medbox|medkit|firstaid",
     PickupKind.ARMOUR: r"shield|armor|thighpads|vest",
     PickupKind.POWER_UP: r"udamage|adrenaline|invisibility|jumpboots|wildcard",
-    PickupKind.WEAPON: r"weapon",
 }
 
 

@@ -26,8 +26,10 @@ from levelport.games.unreal.opening import open_map
 from levelport.games.unreal.packages import Packages
 from levelport.games.unreal.props import add_props
 from levelport.games.unreal.sounds import add_speakers
+from levelport.games.unreal.starts import lift_sunken_starts
 from levelport.games.unreal.terrain import add_terrains
 from levelport.games.unreal.world import add_world, read_world
+from levelport.games.unreal.zone_volumes import add_zone_volumes
 from levelport.games.unreal.zones import MapZones
 from levelport.level import Level, Provenance, Space
 
@@ -56,16 +58,21 @@ def load_level(file: MapFile, options: LoadOptions) -> Level:
     add_props(building, models, zones, baked=baked)
     add_fluids(building)
     add_brushes(building, zones, is_built=world is not None)
+    add_zone_volumes(building, zones)
     add_lights(building, lamps, baked=level.has_baked_light)
     add_gameplay(building)
     add_navigation(building, record)
     add_speakers(building)
     add_emitters(building, models)
+    lift_sunken_starts(building)
     zones.finish(has_backdrop=any(material.shows_sky for material in level.materials))
     level.links = convert_links(building.placed, level.ledger)
 
-    if world is None and level.brushes is not None:
+    if world is None and level.brushes is not None and not level.ledger["faces"].failed:
         level.ledger.note("not-built", "The map has brushes and no built geometry, so its walls are not drawn.")
+    if actors.style and actors.style.is_ue3:
+        message = "This is text of Unreal Engine 3. Its actors and brushes are read, and its components are not."
+        level.ledger.note("ue3-text", message)
     packages.report(level.ledger)
     return level
 
@@ -92,6 +99,7 @@ def start_building(
 
 
 def _account_for_unreadable(actors: ActorList, record: LevelRecord | None, ledger: Ledger) -> None:
+    ledger.notes += actors.notes
     listed = {export.number for export in record.actors} if record else set()
     for reference, message in actors.unreadable:
         ledger.note("bad-object", message, reference.name)

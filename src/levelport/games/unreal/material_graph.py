@@ -118,7 +118,8 @@ def _shader(settings: Settings, inputs: Input) -> Look:
         look = look.but(glow=glow, glow_mask=glow_mask.alpha_source)
     look = look.but(blend=Blend.OPAQUE, two_sided=settings.flag("twosided"))
     if opacity:
-        look = _with_alpha_of(look, opacity).but(blend=Blend.ALPHA if _varies(opacity) else Blend.OPAQUE)
+        soft = Blend.ALPHA if _varies(opacity) else Blend.OPAQUE
+        look = _with_alpha_of(look, opacity).but(blend=Blend.MASK if opacity.blend is Blend.MASK else soft)
     return blended(look, settings.label("outputblending"))
 
 

@@ -34,16 +34,16 @@ class Materials:
         self._level = level
         self._packages = packages
         self._engine = engine
-        self._by_use: dict[tuple[Package | None, Reference | None, int, str], int] = {}
+        self._by_use: dict[tuple[Package | None, Reference | None, int, float], int] = {}
         self._indices: dict[Material, int] = {}
         self._accounted: set[str] = set()
 
-    def index(self, holder: Package | None, reference: Reference | None, flags: int = 0, style: str = "") -> int:
-        """`flags` are `PolyFlag`s, and `style` is the label of an actor's way to blend."""
-        key = holder, reference, flags & _FLAGS_THAT_SHOW, style
+    def index(self, holder: Package | None, reference: Reference | None, flags: int = 0, glow: float = 0) -> int:
+        """`flags` are `PolyFlag`s, and `glow` is linear light that falls on it from nowhere."""
+        key = holder, reference, flags & _FLAGS_THAT_SHOW, glow
         if key not in self._by_use:
             name, look = self.look(holder, reference)
-            self._by_use[key] = self.add(self.material(name, blended(self._flagged(look, flags), style)))
+            self._by_use[key] = self.add(_glowing(self.material(name, self._flagged(look, flags)), glow))
         return self._by_use[key]
 
     def look(self, holder: Package | None, reference: Reference | None) -> tuple[str, Look]:
@@ -124,6 +124,12 @@ def stand_in_colour(name: str) -> Colour:
     )
     grey = _STAND_IN_GREY * (1 + 0.8 * shade)
     return round(grey * (1 + 0.2 * red), 4), round(grey * (1 + 0.1 * green), 4), round(grey * (1 + 0.2 * blue), 4)
+
+
+def _glowing(material: Material, light: float) -> Material:
+    if not light or material.unlit or any(material.glow):
+        return material
+    return structs.replace(material, glow=multiplied(material.colour, (light,) * 3), glow_texture=material.texture)
 
 
 def _stand_in(material: Material) -> Material:

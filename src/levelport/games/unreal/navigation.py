@@ -39,7 +39,7 @@ def add_navigation(building: Building, record: LevelRecord | None) -> None:
 def _ue2_edges(building: Building) -> Iterator[_Edge]:
     package = building.package
     for item in building.placed if package else ():
-        for reference in item.actor.object.elements("pathlist").values() if item.settings.stores("pathlist") else ():
+        for reference in item.settings.elements("pathlist").values():
             export = package.resolve(reference) if package and isinstance(reference, Reference) else None
             if package and export:
                 with building.forgiving("bad-path", export.name):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ _FOLDERS = ("", "textures/", "staticmeshes/", "meshes/", "sounds/", "system/", "
 _SUFFIXES = (".utx", ".usx", ".uax", ".u", ".ukx", ".umx", ".ut2", ".unr", ".rom", ".urt", ".fuk")
 _COMPRESSED = ".uz2"
 _EXAMPLES = 8
+_MOST_NAMESAKES = 8
+_NO_MATERIALS = frozenset({"package", "class", "staticmesh", "sound", "palette", "skeletalmesh", "vertmesh", "model"})
 
 
 class Located(NamedTuple):
@@ -45,6 +48,7 @@ class Packages:
         own_name = file.name.rsplit(".", 1)[0]
         self._names: dict[Package | None, str] = {own: own_name}
         self._opened: dict[str, list[Package]] = {own_name.lower(): [own]} if own else {}
+        self._unopened: dict[str, Iterator[tuple[FileSource, str]]] = {}
         self._located: dict[tuple[Package | None, Reference], Located | None] = {}
         self._missing: dict[str, dict[Reference, None]] = defaultdict(dict)
         self._faults: dict[str, str] = {}
@@ -83,21 +87,24 @@ class Packages:
         self._missing[reference.package.lower()][reference] = None
         return None
 
-    def _packages(self, name: str) -> list[Package]:
-        """All of that name: a mesh package and a texture package often share one."""
+    def _packages(self, name: str) -> Iterator[Package]:
+        """Those of that name, each opened when it is needed: a mesh package and a texture package often share one."""
         key = name.lower()
-        if key not in self._opened:
-            self._opened[key] = []
-            for source, path in self._candidates(key):
-                try:
-                    if (data := _unpacked(path, source.find(path))) is not None:
-                        self._opened[key].append(package := Package(path, data, self._schema))
-                        self._names[package] = name
-                except LevelportError as error:
-                    self._faults[name] = f"The package {name} cannot be read: {error}"
-                if len(self._opened[key]) > 1:
-                    break
-        return self._opened[key]
+        opened = self._opened.setdefault(key, [])
+        yield from opened
+        if key not in self._unopened:
+            self._unopened[key] = islice(self._candidates(key), _MOST_NAMESAKES)
+        for source, path in self._unopened[key]:
+            try:
+                data = _unpacked(path, source.find(path))
+                package = None if data is None else Package(path, data, self._schema)
+            except LevelportError as error:
+                self._faults[name] = f"The package {name} cannot be read: {error}"
+                continue
+            if package is not None:
+                self._names[package] = name
+                opened.append(package)
+                yield package
 
     def _candidates(self, name: str) -> Iterator[tuple[FileSource, str]]:
         if fold_path(name) != name or "/" in name:
@@ -142,8 +149,16 @@ def _unpacked(path: str, data: Bytes | None) -> Bytes | None:
 
 def _find(package: Package, reference: Reference) -> Export | None:
     """Editors move objects between groups, and T3D text names neither every group nor a polygon texture's class."""
-    export = package.find(reference.path, reference.class_name) or package.find(reference.path)
-    if export is None or export.class_name.lower() == "package":
-        namesakes = [other for other in package.named(reference.name) if other.class_name.lower() != "package"]
-        return namesakes[0] if len(namesakes) == 1 else None
-    return export
+    if export := package.find(reference.path, reference.class_name):
+        return export
+    kind = _kind(reference.class_name)
+    export = package.find(reference.path)
+    if export and _kind(export.class_name) == kind:
+        return export
+    namesakes = [other for other in package.named(reference.name) if _kind(other.class_name) == kind]
+    return namesakes[0] if len(namesakes) == 1 else None
+
+
+def _kind(class_name: str) -> str:
+    """Any material can stand where another is named. A mesh's texture, which often has its name, is not the mesh."""
+    return class_name.lower() if class_name.lower() in _NO_MATERIALS else "material"

@@ -10,6 +10,7 @@ from levelport.level import Property
 
 _OWN_PACKAGE = "myLevel"
 _DEEPEST_OBJECT = 8
+_NEED_NO_FIELD = (Kind.FLOAT, Kind.OBJECT, Kind.NAME, Kind.BOOL, Kind.STRING)
 
 
 class PlainProperties:
@@ -32,7 +33,7 @@ class PlainProperties:
         return tuple(plain)
 
     def _property(self, item: unreal.Property, owner: str, inlined: dict[Reference, Object]) -> Property:
-        field = self._schema.field(owner, item.name)
+        field = None if item.kind in _NEED_NO_FIELD else self._schema.field(owner, item.name)
         value = self._value(item.value, field, inlined, 0)
         kind = item.kind.value
         if isinstance(item.value, StructValue):
@@ -60,9 +61,12 @@ class PlainProperties:
     def _members(
         self, holder: Object | StructValue, owner: str, inlined: dict[Reference, Object], depth: int
     ) -> dict[str, Any]:
-        return {
-            f"{item.name}[{item.index}]" if item.index else item.name: self._value(
-                item.value, None if type(item.value) is float else self._schema.field(owner, item.name), inlined, depth
-            )
-            for item in holder.properties
-        }
+        members = {}
+        for item in holder.properties:
+            value: Any = item.value
+            if type(value) is float:
+                value = float(f"{value:.9g}")
+            elif item.kind is not Kind.INT:
+                value = self._value(value, self._schema.field(owner, item.name), inlined, depth)
+            members[f"{item.name}[{item.index}]" if item.index else item.name] = value
+        return members

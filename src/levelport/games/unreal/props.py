@@ -10,7 +10,7 @@ from levelport.formats.unreal.polys import PolyFlag
 from levelport.formats.unreal.static_mesh import read_static_mesh_instance
 from levelport.games.unreal.building import Building
 from levelport.games.unreal.classes import Settings
-from levelport.games.unreal.colours import vertex_light_table
+from levelport.games.unreal.colours import light_to_linear, vertex_light_table
 from levelport.games.unreal.entities import Placed
 from levelport.games.unreal.meshes import Model, Models
 from levelport.games.unreal.shapes import cylinder
@@ -33,6 +33,9 @@ def add_props(building: Building, models: Models, zones: MapZones, *, baked: boo
             model = models.get(reference)
             if isinstance(model, str):
                 tally.fail(model)
+                for skin in item.settings.elements("skins").values():
+                    if isinstance(skin, Reference):  # so that one report names all the packages to get
+                        building.packages.locate(building.package, skin)
             else:
                 tally.converted += 1
                 _add_prop(building, item, model, models, zones, baked)
@@ -67,6 +70,7 @@ def _add_prop(building: Building, item: Placed, model: Model, models: Models, zo
     if model.mesh is None and not colliders:
         return
     is_lit = baked and not settings.flag("bunlit")
+    light = _vertex_light(building, settings, model, zones.ambients[zone]) if is_lit else None
     instance = Instance(
         model.found.export.name,
         model.mesh,
@@ -74,27 +78,36 @@ def _add_prop(building: Building, item: Placed, model: Model, models: Models, zo
         item.entity.id,
         draw_transform(item, level.space),
         visible=not settings.flag("bhidden"),
-        materials=_skins(building, settings, model),
-        vertex_light=_vertex_light(building, settings, model, zones.ambients[zone]) if is_lit else None,
+        materials=_skins(building, settings, model, _glow(settings) if light is None else 0, in_sky),
+        vertex_light=light,
         in_sky=in_sky,
     )
     level.instances.append(instance)
 
 
-def _skins(building: Building, settings: Settings, model: Model) -> tuple[int, ...]:
+def _skins(building: Building, settings: Settings, model: Model, glow: float, in_sky: bool) -> tuple[int, ...]:
     skins, flags = settings.elements("skins"), PolyFlag.UNLIT if settings.flag("bunlit") else 0
-    if not skins and not flags:
+    if not skins and not flags and not glow and not in_sky:
         return ()
+    light = light_to_linear(np.full(3, glow / 127.5))[0] if glow else 0.0
+    uses = (
+        (building.package, skin)
+        if isinstance(skin := skins.get(section), Reference)
+        else (model.found.package, model.record.sections[section].material)
+        for section in model.sections
+    )
     materials = []
-    for section in model.sections:
-        skin = skins.get(section)
-        if isinstance(skin, Reference):
-            materials.append(building.materials.index(building.package, skin, flags))
-        else:
-            materials.append(
-                building.materials.index(model.found.package, model.record.sections[section].material, flags)
-            )
+    for holder, reference in uses:
+        # Skies mostly shine by their materials and get no lamps, so a stand-in that waited for light would be black.
+        shines = in_sky and building.materials.look(holder, reference)[1].missing
+        materials.append(building.materials.index(holder, reference, PolyFlag.UNLIT if shines else flags, light))
     return tuple(materials)
+
+
+def _glow(settings: Settings) -> float:
+    """The actor's own light, of which 127.5 is full light."""
+    glow = min(max(settings.number("ambientglow"), 0), 255)
+    return glow / 4 if glow == _PULSING_GLOW else glow
 
 
 def _vertex_light(building: Building, settings: Settings, model: Model, ambient: Floats) -> Pixels | None:
@@ -108,7 +121,7 @@ def _vertex_light(building: Building, settings: Settings, model: Model, ambient:
     if colours is None or len(colours) != len(model.record.positions):
         return None  # the mesh has changed since the light was built, so lamps light it
     # In full, which is twice what walls get. No map stores the result; mappers' screenshots come nearer to this.
-    offsets, room = _added_light(tuple(ambient.tolist()), settings.number("ambientglow"))
+    offsets, room = _added_light(tuple(ambient.tolist()), _glow(settings))
     light: Pixels = vertex_light_table().take(np.minimum(colours.take(model.vertices, axis=0), room) + offsets)
     return light
 
@@ -116,5 +129,5 @@ def _vertex_light(building: Building, settings: Settings, model: Model, ambient:
 @lru_cache(maxsize=64)
 def _added_light(ambient: tuple[float, ...], glow: float) -> tuple[Pixels, Pixels]:
     """The bytes to add to a vertex's colour, and the most that the colour can be before that."""
-    added = np.append(np.array(ambient) * 255 + (glow / 4 if glow == _PULSING_GLOW else glow), 255).clip(0, 255)
+    added = np.append(np.array(ambient) * 255 + glow, 255).clip(0, 255)
     return np.rint(added).astype(np.uint8), (255 - np.rint(added)).astype(np.uint8)

@@ -22,7 +22,7 @@ def relit(
     comes with a (height, width) array that is 1 where it is not in shadow.
     """
     width, height = size
-    light = np.broadcast_to(ambient.astype(np.float32), (height, width, 3))
+    light: Floats = np.broadcast_to(ambient.astype(np.float32), (height, width, 3))
     if lit_by:
         lamps = [lamp for lamp, _ in lit_by]
         strengths = _strengths(lamps, size, frame, normal) * _softened(np.array([shadow for _, shadow in lit_by]))

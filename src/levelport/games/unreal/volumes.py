@@ -14,38 +14,65 @@ from levelport.games.unreal.shapes import BrushShape
 from levelport.level import Collider, ColliderKind, Hulls, Instance, Volume, VolumeKind
 
 _TOLERANCE = 0.1  # units, within which the editor takes a point to lie on a plane
+_HEALTH = 100
+_DEADLY = 10_000.0  # damage per second that kills within a frame
 _PLAYER_CLASSES = re.compile(r"(?i)(actor|pawn|unrealpawn|xpawn|kfpawn|.*(human|player).*)")
 _COLLIDER_KINDS = {VolumeKind.WATER: ColliderKind.WATER, VolumeKind.LADDER: ColliderKind.LADDER}
 
 
-def add_volume(building: Building, item: Placed, shape: BrushShape) -> str | None:
-    """Returns the reason when the volume means nothing to a player."""
-    level, settings = building.level, item.settings
+def add_volume(building: Building, item: Placed, shape: BrushShape, most_cuts: int) -> str | None:
+    """Returns the reason when the volume means nothing to a player. `most_cuts` is as for `convex_parts`."""
+    space, settings = building.level.space, item.settings
     if settings.is_a("antiportalactor"):
         return "an antiportal, which only speeds up drawing"
     is_wall = settings.is_a("blockingvolume")
     if is_wall and not _blocks_players(settings):
         return "it does not block players"
-    kind = _kind(settings)
-    points, starts = convex_parts(shape.corners, shape.counts, shape.normals, _TOLERANCE)
-    if len(points):
-        hulls = Hulls(level.space.points(points), starts)
-        collider = Collider(
-            ColliderKind.CLIP if is_wall else _COLLIDER_KINDS.get(kind, ColliderKind.TRIGGER), is_wall, hulls
-        )
-    elif is_wall:  # a sheet, or a shape too intricate to cut up
-        front = polygons.polygon_triangles(shape.corners, shape.counts, np.ones(len(shape.counts), bool), level.space)
-        collider = Collider(ColliderKind.CLIP, triangles=np.concatenate([front, front[:, ::-1]]))
-    else:
-        return "it encloses no volume"
+    points, starts = convex_parts(shape.corners, shape.counts, shape.normals, _TOLERANCE, most_cuts)
+    hulls = Hulls(space.points(points), starts)
     collides = settings.flag("bcollideactors") or not settings.stores("bcollideactors")
-    colliders = building.add_colliders([collider])
-    level.instances.append(Instance("volume", colliders=colliders, entity=item.entity.id, collides=collides))
     if not is_wall:
-        x, y, z = level.space.points(np.array(settings.vector("zonevelocity"))).tolist()
-        damage = settings.number("damagepersec") if settings.flag("bpaincausing") else 0.0
-        level.volumes.append(Volume(item.entity.id, kind, velocity=(x, y, z), damage=damage))
+        if not len(points):
+            return "it encloses no volume"
+        add_effect(building, item, hulls, collides=collides)
+    elif len(points):
+        _add_instance(building, item, Collider(ColliderKind.CLIP, hulls=hulls), collides)
+    else:  # a sheet, or a shape too intricate to cut up
+        front = polygons.polygon_triangles(shape.corners, shape.counts, np.ones(len(shape.counts), bool), space)
+        both_sides = np.concatenate([front, front[:, ::-1]])
+        _add_instance(building, item, Collider(ColliderKind.CLIP, triangles=both_sides), collides)
     return None
+
+
+def add_effect(building: Building, item: Placed, hulls: Hulls, *, collides: bool = True) -> None:
+    """What a volume or a UE1 zone does to a player within `hulls`, which are in the space of its entity."""
+    level, kind = building.level, effect_of(item.settings)
+    _add_instance(building, item, Collider(_COLLIDER_KINDS.get(kind, ColliderKind.TRIGGER), False, hulls), collides)
+    x, y, z = level.space.points(np.array(item.settings.vector("zonevelocity"))).tolist()
+    level.volumes.append(Volume(item.entity.id, kind, velocity=(x, y, z), damage=_damage(item.settings)))
+
+
+def effect_of(settings: Settings) -> VolumeKind:
+    if settings.is_a("laddervolume"):
+        return VolumeKind.LADDER
+    if settings.flag("bwatervolume") or settings.flag("bwaterzone"):
+        return VolumeKind.WATER
+    if _damage(settings):
+        return VolumeKind.HURT
+    return VolumeKind.PUSH if any(settings.vector("zonevelocity")) else VolumeKind.TRIGGER
+
+
+def _damage(settings: Settings) -> float:
+    if settings.flag("bkillzone"):
+        return _DEADLY
+    if settings.is_a("vacuumzone") and settings.number("killtime") > 0:
+        return min(_HEALTH / settings.number("killtime"), _DEADLY)
+    return settings.number("damagepersec") if settings.flag("bpaincausing") or settings.flag("bpainzone") else 0.0
+
+
+def _add_instance(building: Building, item: Placed, collider: Collider, collides: bool) -> None:
+    colliders = building.add_colliders([collider])
+    building.level.instances.append(Instance("volume", colliders=colliders, entity=item.entity.id, collides=collides))
 
 
 def _blocks_players(settings: Settings) -> bool:
@@ -53,13 +80,3 @@ def _blocks_players(settings: Settings) -> bool:
         return False
     blocked = [value.name for value in settings.elements("blockedclasses").values() if isinstance(value, Reference)]
     return not settings.flag("bclassblocker") or any(map(_PLAYER_CLASSES.fullmatch, blocked))
-
-
-def _kind(settings: Settings) -> VolumeKind:
-    if settings.is_a("laddervolume"):
-        return VolumeKind.LADDER
-    if settings.flag("bwatervolume"):
-        return VolumeKind.WATER
-    if settings.flag("bpaincausing") and settings.number("damagepersec"):
-        return VolumeKind.HURT
-    return VolumeKind.PUSH if any(settings.vector("zonevelocity")) else VolumeKind.TRIGGER

@@ -51,6 +51,8 @@ def read_world(building: Building, record: LevelRecord | None) -> World | None:
         with building.forgiving("bad-world", export.name):
             model = read_model(package, export)
             return World(package, export, model) if len(model.nodes) else None
+        building.level.ledger["faces"].read += 1  # their number is lost with them
+        building.level.ledger["faces"].fail("the built geometry cannot be read")
     return None
 
 
@@ -67,8 +69,8 @@ def add_world(building: Building, world: World, sky_zone: int, lighting: Lightin
     sieve.fail("a corner is out of range", ~polygons.are_placed(everything.corners, everything.counts))
     _add_collision(building, everything.select(sieve.left))
 
-    unseen = PolyFlag.INVISIBLE | (PolyFlag.ANTIPORTAL if building.engine == 2 else 0)
-    sieve.omit("invisible surface", everything.having(unseen))
+    # An antiportal is drawn unless it is invisible too: real maps have walls with that flag, and light maps for them.
+    sieve.omit("invisible surface", everything.having(PolyFlag.INVISIBLE))
     drawn = everything.select(sieve.left)
     tally.converted += len(drawn.nodes)
     if not len(drawn.nodes):

@@ -10,6 +10,7 @@ from levelport.games.unreal.entities import Placed
 from levelport.level import Environment, Fog, Sky, Zone, Zones
 
 _DAY_SKY = (0.32, 0.46, 0.68)
+_MOST_ZONES = 256  # a node names its zones in a byte
 
 
 class MapZones:
@@ -18,14 +19,15 @@ class MapZones:
     def __init__(self, building: Building, world: Model | None) -> None:
         self._building = building
         numbers = world.zones["actor"].tolist() if world is not None and len(world.zones) else [0]
-        self._actors = [building.actor(number) or building.level_info for number in numbers]
-        self.ambients: Floats = np.array([_ambient(actor) for actor in self._actors]) * building.brightness
+        self.actors = [building.actor(number) or building.level_info for number in numbers[:_MOST_ZONES]]
+        """For each zone, the actor that holds its settings."""
+        self.ambients: Floats = np.array([_ambient(actor) for actor in self.actors]) * building.brightness
         """(zones, 3), as displayed."""
         zones = tuple(
             Zone(actor and actor.entity.id, light_to_linear(ambient), self._fog(actor))
-            for actor, ambient in zip(self._actors, self.ambients, strict=True)
+            for actor, ambient in zip(self.actors, self.ambients, strict=True)
         )
-        self._tree = _tree(world, zones, building) if world is not None and len(world.nodes) else None
+        self.tree = _tree(world, zones, building) if world is not None and len(world.nodes) else None
         self._zones = zones
         self.sky_actor = self._sky_actor()
         self.sky = self.of(self.sky_actor) if self.sky_actor else -1
@@ -38,7 +40,7 @@ class MapZones:
             return stored
         x, y, z = item.entity.placement.position
         scale = self._building.level.space.metres_per_unit
-        return self._tree.at((x * scale, z * scale, y * scale)) if self._tree else 0
+        return self.tree.at((x * scale, z * scale, y * scale)) if self.tree else 0
 
     def finish(self, *, has_backdrop: bool) -> None:
         """Give the level its environment, its zones and its sky."""
@@ -49,7 +51,7 @@ class MapZones:
         background = home.fog.colour if home.fog else _DAY_SKY if has_backdrop and not has_sky else (0.0, 0.0, 0.0)
         level.environment = Environment(background, home.ambient, fog=home.fog)
         if len({(zone.ambient, zone.fog) for zone in self._zones[1:]}) > 1:
-            level.zones = self._tree
+            level.zones = self.tree
         if self.sky_actor and has_sky:
             level.sky = Sky(self.sky_actor.entity.transform, fog=self._zones[self.sky].fog)
 
