@@ -52,13 +52,15 @@ class Package:
         for export in package.of_class("Light"):
             print(export.name, package.object(export).vector("Location"))
 
-    `schema` declares the types of dynamic arrays. `dialect` overrides what the version implies.
+    `schema` declares the types of dynamic arrays. `dialect` overrides what the version implies. With `name`,
+    references to the package's own objects carry it, and so keep their meaning when another package inherits them.
     """
 
     def __init__(
-        self, file: str, data: Bytes, schema: ElementTypes | None = None, dialect: Dialect | None = None
+        self, file: str, data: Bytes, schema: ElementTypes | None = None, dialect: Dialect | None = None, name: str = ""
     ) -> None:
         self.file = file
+        self.name = name
         self.data = data if isinstance(data, bytes) else memoryview(data).toreadonly()
         self.summary = read_summary(file, self.data)
         self.version = self.summary.version
@@ -101,7 +103,7 @@ class Package:
 
     def resolve(self, reference: Reference | None) -> Export | None:
         """The export that one of this package's references names; None for none, and for an import."""
-        if reference is None or reference.package:
+        if reference is None or (reference.package and reference.package.lower() != self.name.lower()):
             return None
         if reference.number > 0 and self._references.get(reference.number) is reference:
             return self.exports[reference.number - 1]
@@ -146,7 +148,7 @@ class Package:
     def layout(self, export: Export) -> Layout:
         """Where an object's state frame, tags and own data lie."""
         native_offset = self.native_offset(export)
-        if not _has_properties(export):
+        if not self._has_tags(export):
             return Layout(None, export.offset, (), native_offset)
         data = bytes(self.span(export).data)
         frame, start = _read_frame(data) if export.flags & HAS_STATE_FRAME else (None, 0)
@@ -164,7 +166,7 @@ class Package:
 
     def _trace(self, number: int) -> Reference:
         entry = outermost = self.entry(number)
-        package, path = "", entry.name
+        package, path = self.name, entry.name
         if entry.outer or number < 0:
             names = [entry.name]
             while outermost.outer:
@@ -174,7 +176,7 @@ class Package:
                     )
                 outermost = self.entry(outermost.outer)
                 names.append(outermost.name)
-            package = names.pop() if outermost.number < 0 else ""
+            package = names.pop() if outermost.number < 0 else self.name
             path = ".".join(reversed(names))
             limits.check(self.file, "the length of an object's path", len(path), _LONGEST_PATH)
         reference = self._references[number] = Reference(entry.class_name, package, path, number)
@@ -183,7 +185,7 @@ class Package:
     def _read(self, export: Export) -> tuple[Object, int]:
         self._check_place(export)
         identity = self.identity(export)
-        if not _has_properties(export):
+        if not self._has_tags(export):
             return Object(identity, ()), 0
         data = bytes(self.data[export.offset : export.offset + export.size])
         try:
@@ -195,6 +197,9 @@ class Package:
             raise self.explain(self.span(export).error(0, "the state frame is malformed or cut short")) from None
         result = self._objects[export.number] = Object(identity, properties), end
         return result
+
+    def _has_tags(self, export: Export) -> bool:
+        return export.class_number != 0 and export.size != 0
 
     def _check_place(self, export: Export) -> None:
         if export.offset < 0 or not 0 <= export.size <= len(self.data) - export.offset:
@@ -211,10 +216,6 @@ class Package:
 
 def _describe(entry: Export | Import) -> str:
     return f"{printable(entry.class_name)} {printable(entry.name)}"
-
-
-def _has_properties(export: Export) -> bool:
-    return export.class_number != 0 and export.size != 0
 
 
 def _read_frame(data: bytes) -> tuple[StateFrame, int]:

@@ -50,6 +50,8 @@ class Dialect(Struct, frozen=True):
     """All other structs are lists of tags."""
     is_known: bool = True
     """When it is not, what does not parse is taken for another game's variant rather than for damage."""
+    has_bitfields: bool = False
+    """A tag of type 15 is a mask of 32 bits, as in Ion Storm's engine. It is read as an int without a sign."""
 
     @classmethod
     def of(cls, summary: Summary) -> "Dialect":

@@ -12,7 +12,7 @@ from levelport.formats.unreal.structs import BinaryStruct
 from levelport.formats.unreal.summary import Dialect
 from levelport.formats.unreal.values import Array, Kind, Property, Reference, StructValue, Unknown, Value
 
-_BOOL, _ARRAY, _STRUCT = 3, 9, 10
+_BOOL, _ARRAY, _STRUCT, _BITFIELD = 3, 9, 10, 15
 _SCALARS = {1: Kind.BYTE, 2: Kind.INT, 4: Kind.FLOAT, 5: Kind.OBJECT, 6: Kind.NAME, 8: Kind.OBJECT, 13: Kind.STRING}
 _OTHER_TYPES = {7: "delegate", _ARRAY: "array", 11: "Vector", 12: "Rotator", 14: "map", 15: "fixed array"}
 _NUMBERS = {Kind.BYTE: "B", Kind.INT: "i", Kind.FLOAT: "f", Kind.BOOL: "?"}
@@ -130,6 +130,8 @@ class TagReader:
             elif _STRUCT <= code <= 12:
                 kind = _STRUCT_KIND
                 value, end = self._struct(data, 0, stored_as, depth)
+            elif code == _BITFIELD and self._dialect.has_bitfields:
+                kind, value, end = Kind.INT, int.from_bytes(data, "little"), 4
             if kind is not None and end == len(data):
                 return Property(name, kind, value, index)
         except _NOT_UNDERSTOOD:
