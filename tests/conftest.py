@@ -25,6 +25,16 @@ def gltf_validator():
     return judges.need(judges.GLTF_VALIDATOR, "install Node.js and set GLTF_VALIDATOR to the gltf-validator package")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_installed_games(tmp_path_factory):
+    """Keep every test, wider fixture and child process away from the games of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LEVELPORT_GAMES", str(tmp_path_factory.mktemp("no games")))
+        patch.setenv("LEVELPORT_HOME", str(tmp_path_factory.mktemp("shared home")))
+        patch.delenv("T3_GAME_DIR", raising=False)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def private_user_folders(tmp_path_factory, monkeypatch):
     """Keep every test away from the settings and cache of whoever runs it."""

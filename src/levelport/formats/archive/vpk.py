@@ -1,11 +1,12 @@
 """Valve's packages, versions 1 and 2: a directory, with the data after it or in numbered parts beside it."""
 
 import re
-from collections.abc import Callable, Iterator
+import struct
+from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from levelport.core import limits
-from levelport.core.binary import Cursor, Span
+from levelport.core.binary import Span
 from levelport.core.errors import FormatError, UnsupportedFormatError
 from levelport.core.files import Bytes
 from levelport.core.text import decode, printable
@@ -15,15 +16,19 @@ from levelport.formats.archive.budget import Budget
 Beside: TypeAlias = Callable[[str], Bytes | None]
 """From a file name to the content of that file in the archive's own folder."""
 
+SIGNATURE = b"\x34\x12\xaa\x55"
+IN_DIRECTORY = 0x7FFF  # in place of a part's number
+
 _HEADER_BYTES_BY_VERSION = {1: 12, 2: 28}
-_IN_DIRECTORY = 0x7FFF  # in place of a part's number
+_ENTRY = struct.Struct("<IHHIIH")  # after the name: CRC, length of the preload, part, offset, length, end mark
+_NAMES_BYTES = 256 * limits.MIB  # a folder's name is stored once, and is repeated for each of its files
 _END_OF_ENTRY = 0xFFFF
-_NONE = " "  # in place of a folder or an extension
+_NONE = b" "  # in place of a folder, a stem or an extension
 _OPEN_PARTS = 64  # a mapped file takes a descriptor, of which macOS allows 256
 _READ_PARTS_BYTES = 256 * limits.MIB
 
 
-class _Member(NamedTuple):
+class Member(NamedTuple):
     crc: int
     part: int
     offset: int
@@ -38,19 +43,29 @@ def directories_of(file_name: str) -> list[str]:
     return [f"{match[1]}_dir.vpk", f"{match[1]}.vpk"] if match else []
 
 
+def part_name(directory_name: str, number: int) -> str:
+    return re.sub(r"(?i)(_dir)?\.vpk$", "", directory_name) + f"_{number:03}.vpk"
+
+
+def tree_range(file: str, head: Bytes, file_size: int) -> tuple[int, int]:
+    """Where the tree of names begins and ends, from the first 12 bytes. Data in the same file follows it."""
+    version, tree_size = Span(file, "VPK header", head).unpack("<4xII")
+    if version not in _HEADER_BYTES_BY_VERSION:
+        raise UnsupportedFormatError(f"{file}: is a VPK of version {version}; levelport reads versions 1 and 2")
+    start = _HEADER_BYTES_BY_VERSION[version]
+    if start + tree_size > file_size:
+        raise cut_off(file, "its directory ends early")
+    return start, start + tree_size
+
+
 class VpkArchive(Archive):
     def __init__(self, file: str, name: str, data: Bytes, beside: Beside | None, budget: Budget) -> None:
-        whole = Span(file, "VPK header", data)
-        version, tree_size = whole.unpack("<4xII")
-        if version not in _HEADER_BYTES_BY_VERSION:
-            raise UnsupportedFormatError(f"{file}: is a VPK of version {version}; levelport reads versions 1 and 2")
-        start = _HEADER_BYTES_BY_VERSION[version]
-        if start + tree_size > len(data):
-            raise cut_off(file, "its directory ends early")
-        self._tree = whole.part("VPK directory", start, tree_size)
-        self._body = whole.data[start + tree_size :]
-        self._members = _read_tree(Cursor(self._tree))
-        self._stem = re.sub(r"(?i)(_dir)?\.vpk$", "", name)
+        start, end = tree_range(file, data, len(data))
+        self._tree = Span(file, "VPK directory", memoryview(data)[start:end])
+        self._body = memoryview(data)[end:]
+        paths, offsets = list_tree(self._tree)
+        self._members = {decode(path): read_entry(self._tree, at)[1] for path, at in zip(paths, offsets, strict=True)}
+        self._name = name
         self._beside = beside
         self._parts: dict[int, Bytes] = {}
         self._parts_seen: set[int] = set()
@@ -76,14 +91,14 @@ class VpkArchive(Archive):
         preload = self._tree.take(member.preload_offset, member.preload_length)
         if not member.length:
             return preload, preload[:0]
-        inside = member.part == _IN_DIRECTORY
+        inside = member.part == IN_DIRECTORY
         rest = (self._body if inside else memoryview(self._part(member.part)))[member.offset :][: member.length]
         if len(rest) < member.length:
             raise cut_off(self.file, f"{'its data' if inside else printable(self._part_name(member.part))} ends early")
         return preload, rest
 
     def _part_name(self, number: int) -> str:
-        return f"{self._stem}_{number:03}.vpk"
+        return part_name(self._name, number)
 
     def _part(self, number: int) -> Bytes:
         """A part's data. The parts used last are kept."""
@@ -107,25 +122,60 @@ class VpkArchive(Archive):
             del self._parts[next(iter(self._parts))]
 
 
-def _strings(cursor: Cursor) -> Iterator[str]:
-    """Each level of the tree is a list of strings that ends with an empty one."""
-    while text := cursor.c_string():
-        yield decode(text)
+def read_entry(tree: Span, offset: int) -> tuple[str, Member]:
+    """A file's name without folder and extension, and where its data lies."""
+    stem = tree.c_string(offset)
+    offset += len(stem) + 1
+    crc, preload_length, part, start, length, end = tree.unpack(_ENTRY.format, offset)
+    if end != _END_OF_ENTRY:
+        raise tree.error(offset, "an entry lacks its end mark")
+    return decode(_unless_none(stem)), Member(crc, part, start, length, offset + _ENTRY.size, preload_length)
 
 
-def _read_tree(cursor: Cursor) -> dict[str, _Member]:
-    members: dict[str, _Member] = {}
-    for extension in _strings(cursor):
-        suffix = "" if extension == _NONE else f".{extension}"
-        for folder in _strings(cursor):
-            prefix = "" if folder == _NONE else f"{folder}/"
-            for stem in _strings(cursor):
-                crc, preload_length, part, offset, length, end = cursor.unpack("<IHHIIH")
-                if end != _END_OF_ENTRY:
-                    raise cursor.error("an entry lacks its end mark")
-                name = prefix + ("" if stem == _NONE else stem) + suffix
-                members[name] = _Member(crc, part, offset, length, cursor.offset, preload_length)
-                cursor.take(preload_length, "the start of a file")
-                if len(members) > limits.ARCHIVE_MEMBERS:
-                    return members  # one too many, which the budget refuses
-    return members
+def list_tree(tree: Span) -> tuple[list[bytes], list[int]]:
+    """Each file's path, and the offset of its entry.
+
+    The tree lists extensions, in each the folders, and in each the files. Every list ends with an empty string.
+    """
+    data = bytes(tree.data)
+    paths: list[bytes] = []
+    offsets: list[int] = []
+    at = names_bytes = 0
+    while extension := tree.c_string(at):
+        at += len(extension) + 1
+        suffix = _unless_none(extension) and b"." + extension
+        while folder := tree.c_string(at):
+            prefix = _unless_none(folder) and folder + b"/"
+            stems, at = _list_folder(tree, data, at + len(folder) + 1, offsets)
+            names_bytes += len(stems) * (len(prefix) + len(suffix))
+            limits.check(tree.file, "the number of files", len(offsets), limits.ARCHIVE_MEMBERS)
+            limits.check(tree.file, "the size of the files' names", names_bytes, _NAMES_BYTES)
+            if _NONE in stems:
+                stems = [_unless_none(stem) for stem in stems]
+            paths += [prefix + stem + suffix for stem in stems]
+        at += 1
+    return paths, offsets
+
+
+def _list_folder(tree: Span, data: bytes, at: int, offsets: list[int]) -> tuple[list[bytes], int]:
+    """The stems in one folder, and where its list ends. This loop runs for each of a game's files: it is kept bare."""
+    stems: list[bytes] = []
+    find, past_entry = data.index, _ENTRY.size + 1
+    try:
+        for _ in range(limits.ARCHIVE_MEMBERS + 1):
+            end = find(0, at)
+            if end == at:
+                break
+            stems.append(data[at:end])
+            offsets.append(at)
+            at = end + past_entry
+            if data[at - 1] != 0xFF:
+                raise tree.error(end, "an entry lacks its end mark")
+            at += data[end + 5] + 256 * data[end + 6]  # the preload
+    except (IndexError, ValueError):
+        raise tree.error(min(at, len(data)), "it ends within an entry") from None
+    return stems, at + 1
+
+
+def _unless_none(text: bytes) -> bytes:
+    return b"" if text == _NONE else text
