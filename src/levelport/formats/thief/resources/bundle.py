@@ -1,0 +1,180 @@
+"""Block files (`.ibt`): the bundles that hold a level's meshes, textures, materials and other resources.
+
+A header, a table of entries and a table of part sizes are followed by the resources, each padded to the alignment.
+"""
+
+import hashlib
+import struct
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from levelport.core.binary import Span
+from levelport.core.errors import FormatError, UnsupportedFormatError
+from levelport.core.files import Bytes
+from levelport.core.text import printable
+from levelport.formats.thief.resources.parts import Resource, type_name
+
+_MAGIC = 0xC0000001
+_ALIGNMENT = 0x800
+_LARGEST_ALIGNMENT = 0x10000
+_NAME_BYTES = 263
+_HASH_OFFSET = 0x20
+
+# Magic, alignment, data start, data size, largest resource, largest part, resources, parts, SHA-1.
+_HEADER = struct.Struct("<8I20s")
+# The fields of `Entry` after its place.
+_ENTRY = struct.Struct(f"<5I20sB{_NAME_BYTES}sI")
+_PART_SIZE = np.dtype("<u4")
+
+BUNDLE_RELATIVES = {
+    ".cbt": "a compressed bundle (.cbt), whose layout is not known",
+    ".xbt": "a bundle of the Xbox version (.xbt), in a layout that is not known",
+    ".ibd": "a bundle of Deus Ex: Invisible War (.ibd), in a layout that is not known",
+}
+"""These are read only where they prove to be laid out as an `.ibt` is."""
+
+
+class Entry(NamedTuple):
+    place: int
+    """In the table."""
+    offset: int
+    size: int
+    padding: int
+    first_part: int
+    part_count: int
+    sha1: bytes
+    """Of the data and its padding."""
+    type: int
+    name: str
+    load_filter: int
+
+
+def is_bundle(data: Bytes) -> bool:
+    return data[:4] == _MAGIC.to_bytes(4, "little")
+
+
+def tables_size(head: Bytes) -> int:
+    """How much of a bundle is needed to list it, judged by its first 64 bytes."""
+    if len(head) < _HEADER.size:
+        return _HEADER.size
+    _, _, data_start, _, _, _, count, part_count, _ = _HEADER.unpack_from(head)
+    return int(max(data_start, _tables_end(count, part_count)))
+
+
+class Bundle:
+    """Opening reads the tables alone, and resources are views of `data`. A damaged entry fails when it is read."""
+
+    def __init__(self, file: str, data: Bytes) -> None:
+        self.file = file
+        self._span = Span(file, "bundle", data)
+        relative = BUNDLE_RELATIVES.get(file[-4:].lower())
+        try:
+            self._read_tables()
+            if relative:
+                self._prove_layout()
+        except FormatError as error:
+            if relative:
+                raise UnsupportedFormatError(f"{file}: this is {relative}") from error
+            raise
+
+    def _read_tables(self) -> None:
+        span = self._span
+        if not is_bundle(span.data):
+            raise UnsupportedFormatError(f"{self.file}: this is not a bundle of Thief: Deadly Shadows")
+        _, alignment, start, size, _, _, count, part_count, self._sha1 = span.unpack(_HEADER.format)
+        self.alignment: int = alignment
+        self._data_start: int = start
+        self.stated_size: int = start + size
+        """Of the whole file. One that is shorter is cut off."""
+        table = span.take(_HEADER.size, count * _ENTRY.size, f"{count:,} entries")
+        self._part_sizes = span.records(_PART_SIZE, _HEADER.size + len(table), part_count)
+        self.entries = tuple(_entry(place, *row) for place, row in enumerate(_ENTRY.iter_unpack(table)))
+
+    def _prove_layout(self) -> None:
+        first = next((entry for entry in self.entries if entry.size), None)
+        if self.stated_size != len(self._span) or not (self.read(first) if first else self).hash_matches:
+            raise self._span.error(0, "its sizes or hashes do not fit")
+
+    @cached_property
+    def hash_matches(self) -> bool:
+        """Whether the header and tables are what was hashed."""
+        return bool(_header_hash(self._span.data[: self._data_start]) == self._sha1)
+
+    def find(self, type: int, name: str) -> Entry | None:
+        """The first entry of this type and name, in any case."""
+        return self._by_name.get((type, name.lower()))
+
+    def read(self, entry: Entry) -> Resource:
+        """Raises where the entry does not fit the file or the part table. A wrong hash is only recorded."""
+        end = entry.offset + entry.size
+        if end > len(self._span):
+            cut = "the file is cut off" if len(self._span) < self.stated_size else "its entry is damaged"
+            raise self._error(entry, f"it ends at {end:#x} and the file at {len(self._span):#x}: {cut}")
+        sizes = self._part_sizes[entry.first_part : entry.first_part + entry.part_count].tolist()
+        if len(sizes) != entry.part_count or sum(sizes) != entry.size:
+            raise self._error(entry, f"its {entry.part_count:,} parts do not add up to its {entry.size:,} bytes")
+        padded = self._span.data[entry.offset : end + min(entry.padding, _LARGEST_ALIGNMENT)]
+        matches = hashlib.sha1(padded, usedforsecurity=False).digest() == entry.sha1
+        return Resource(entry.type, entry.name, padded[: entry.size], sizes, self.file, matches, entry.load_filter)
+
+    def rebuilt(self, replacements: Mapping[Entry, Resource] | None = None) -> bytes:
+        """The file written again, with new hashes, and with other resources in the place of some entries."""
+        if not 0 < self.alignment <= _LARGEST_ALIGNMENT:
+            raise self._span.error(4, f"the alignment is {self.alignment:#x}")
+        if sum(entry.size for entry in self.entries) > len(self._span):
+            raise self._span.error(_HEADER.size, "the resources add up to more than the file holds")
+        replacements = replacements or {}
+        return write_bundle([replacements.get(entry) or self.read(entry) for entry in self.entries], self.alignment)
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[int, str], Entry]:
+        return {(entry.type, entry.name.lower()): entry for entry in reversed(self.entries)}
+
+    def _error(self, entry: Entry, cause: str) -> FormatError:
+        return FormatError(f"{self.file}: {type_name(entry.type)} {printable(entry.name)}: {cause}")
+
+
+def write_bundle(resources: Sequence[Resource], alignment: int = _ALIGNMENT) -> bytes:
+    """The resources in this order with no gaps, as the game's own tools lay them out."""
+    part_sizes = [size for resource in resources for size in resource.part_sizes]
+    tables_end = _tables_end(len(resources), len(part_sizes))
+    start = offset = tables_end + -tables_end % alignment
+    first_part = 0
+    entries: list[bytes] = []
+    body: list[Bytes] = []
+    for resource in resources:
+        name, size, part_count = resource.name.encode("latin-1"), len(resource.data), len(resource.part_sizes)
+        if len(name) > _NAME_BYTES or sum(resource.part_sizes) != size:
+            raise ValueError(f"{resource.label}: its name is too long, or its parts do not add up to its data")
+        padding = bytes(-size % alignment)
+        digest = hashlib.sha1(resource.data, usedforsecurity=False)
+        digest.update(padding)
+        place = offset, size, len(padding), first_part, part_count
+        entries.append(_ENTRY.pack(*place, digest.digest(), resource.type, name, resource.load_filter))
+        body += [resource.data, padding]
+        offset += size + len(padding)
+        first_part += part_count
+    largest = max((len(resource.data) for resource in resources), default=0), max(part_sizes, default=0)
+    fields = _MAGIC, alignment, start, offset - start, *largest, len(resources), len(part_sizes)
+    tables = b"".join([*entries, np.array(part_sizes, _PART_SIZE).tobytes(), bytes(start - tables_end)])
+    return b"".join([_HEADER.pack(*fields, _header_hash(_HEADER.pack(*fields, b"") + tables)), tables, *body])
+
+
+def _entry(place: int, *row: Any) -> Entry:
+    *numbers, name, load_filter = row
+    return Entry._make((place, *numbers, name.partition(b"\0")[0].decode("latin-1"), load_filter))
+
+
+def _tables_end(count: int, part_count: int) -> int:
+    return _HEADER.size + count * _ENTRY.size + part_count * _PART_SIZE.itemsize
+
+
+def _header_hash(head: Bytes) -> bytes:
+    """Of all that precedes the data, with zeros in the hash's own place."""
+    digest = hashlib.sha1(head[:_HASH_OFFSET], usedforsecurity=False)
+    digest.update(bytes(_HEADER.size - _HASH_OFFSET))
+    digest.update(head[_HEADER.size :])
+    return digest.digest()
