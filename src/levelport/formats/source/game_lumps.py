@@ -1,16 +1,19 @@
 """Lump 35, a directory of further lumps that belong to the game and not to the engine."""
 
+import numpy as np
+
+from levelport.core.arrays import Records
 from levelport.core.binary import Cursor, Span
 from levelport.formats.source import compression, lumps
 from levelport.formats.source.bsp import Bsp
 from levelport.formats.source.lumps import Lump
 
 STATIC_PROPS = "sprp"
+SMALLEST_PROP_BYTES = 56
 
 _PACKED = 1
-_MODEL_NAME_BYTES = 128
+_MODEL_NAME = np.dtype("S128")
 _WIDE_LEAVES_FROM_VERSION = 12
-_SMALLEST_PROP_BYTES = 56
 
 
 def read_game_lump(bsp: Bsp, name: str) -> tuple[Span, int] | None:
@@ -29,13 +32,16 @@ def read_game_lump(bsp: Bsp, name: str) -> tuple[Span, int] | None:
     return None
 
 
-def count_static_props(bsp: Bsp) -> int:
-    found = read_game_lump(bsp, STATIC_PROPS)
-    if found is None:
-        return 0
-    cursor, version = Cursor(found[0]), found[1]
-    cursor.take(cursor.unpack("<i")[0] * _MODEL_NAME_BYTES, "the model names")
+def open_static_props(bsp: Bsp) -> tuple[Records, Cursor, int, int]:
+    """The model names, a cursor at the first prop, the number of props, and the lump's version."""
+    span, version = read_game_lump(bsp, STATIC_PROPS) or (Span(bsp.file, "no props", bytes(12)), 0)
+    cursor = Cursor(span)
+    names = cursor.records(_MODEL_NAME, *cursor.unpack("<i"))
     cursor.take(cursor.unpack("<i")[0] * (4 if version >= _WIDE_LEAVES_FROM_VERSION else 2), "the leaf list")
     count: int = cursor.unpack("<i")[0]
-    cursor.take(count * _SMALLEST_PROP_BYTES, f"{count} props")
-    return count
+    span.take(cursor.offset, count * SMALLEST_PROP_BYTES, f"{count} props")
+    return names, cursor, count, version
+
+
+def count_static_props(bsp: Bsp) -> int:
+    return open_static_props(bsp)[2]

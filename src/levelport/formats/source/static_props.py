@@ -1,0 +1,120 @@
+"""The game lump `sprp`: the models that the compiler has fixed in place."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from levelport.core.arrays import Flags, Floats, Ints, Records
+from levelport.core.text import decode
+from levelport.formats.source.bsp import Bsp
+from levelport.formats.source.game_lumps import SMALLEST_PROP_BYTES, open_static_props
+
+NOT_SOLID, BOX, HULLS = 0, 2, 6
+"""Values of `solid`, in props and in entities."""
+
+_HAS_LIGHTING_ORIGIN = 0x2
+_SCALES = (1e-3, 1e4)
+_DIRECTX_9, _HIGH_DETAIL = 90, 3
+
+# Each field is a type and an offset.
+_SHARED: dict[str, tuple[Any, int]] = {
+    "origin": (("<f4", 3), 0),
+    "angles": (("<f4", 3), 12),
+    "model": ("<u2", 24),
+    "solid": ("u1", 30),
+    "flags": ("u1", 31),
+    "skin": ("<i4", 32),
+    "lighting_origin": (("<f4", 3), 44),
+}
+_DIRECTX = {"highest_directx": ("<u2", 62)}
+_DETAIL = {"highest_cpu": ("u1", 61), "highest_gpu": ("u1", 63)}
+_TINT = {"tint": (("u1", 4), 64)}
+_TEAM_FORTRESS = _DIRECTX | {"flags": ("<u4", 64)}  # the byte at 31 is junk here
+_SCALED = _DETAIL | _TINT | {"scale": ("<f4", 76)}
+_BLACK_MESA = _TEAM_FORTRESS | {"tint": (("u1", 4), 72)}
+# Games reuse version numbers, so the size of a record is part of the key.
+_LAYOUTS: dict[tuple[int, int], dict[str, Any]] = {
+    (4, 56): {},
+    (5, 60): {},
+    (6, 64): _DIRECTX,
+    (7, 68): _DIRECTX | _TINT,
+    (7, 72): _TEAM_FORTRESS,
+    (8, 68): _DETAIL | _TINT,
+    (9, 72): _DETAIL | _TINT,
+    (10, 72): _TEAM_FORTRESS,
+    (10, 76): _DETAIL | _TINT,
+    (11, 76): _BLACK_MESA,
+    (11, 80): _SCALED,
+    (12, 80): _SCALED,
+}
+
+
+class StaticProps(NamedTuple):
+    """One row for each prop, whatever the layout. A field that the layout lacks has its default."""
+
+    names: list[str]
+    models: Ints
+    """Indices into `names`, unchecked."""
+    origins: Floats
+    angles: Floats
+    scales: Floats
+    solids: Ints
+    skins: Ints
+    tints: Ints
+    """(props, 4): sRGB and opacity, 0 to 255."""
+    lighting_origins: Floats
+    """NaN where the author has chosen none."""
+    for_weak_hardware: Flags
+    """Shown only at low settings, in place of something better."""
+
+
+def read_static_props(bsp: Bsp) -> StaticProps:
+    names, records = _records(bsp)
+    count = len(records)
+
+    def field(name: str, default: Any) -> Records:
+        return records[name] if name in (records.dtype.names or ()) else np.full((count, *np.shape(default)), default)
+
+    def stops_below(name: str, level: int) -> Flags:
+        return (field(name, 0) > 0) & (field(name, 0) < level)
+
+    scales, has_origin = field("scale", 1.0), records["flags"] & _HAS_LIGHTING_ORIGIN != 0
+    return StaticProps(
+        [decode(name.partition(b"\0")[0]) for name in names.tolist()],
+        records["model"],
+        records["origin"],
+        records["angles"],
+        np.where(_is_scale(scales), scales, 1.0),
+        records["solid"],
+        records["skin"],
+        field("tint", (255,) * 4),
+        np.where(has_origin[:, None], records["lighting_origin"], np.nan),
+        stops_below("highest_directx", _DIRECTX_9)
+        | stops_below("highest_cpu", _HIGH_DETAIL)
+        | stops_below("highest_gpu", _HIGH_DETAIL),
+    )
+
+
+def _records(bsp: Bsp) -> tuple[Records, Records]:
+    names, cursor, count, version = open_static_props(bsp)
+    if not count:
+        return names, np.zeros(0, _layout({}, SMALLEST_PROP_BYTES))
+    size, spare = divmod(cursor.remaining, count)
+    if spare >= 4:  # fewer can be padding
+        raise cursor.error(f"{cursor.remaining} bytes do not divide among {count} props")
+    # Other branches of the engine add their own fields at the end, so what all share can still be read.
+    fields = _LAYOUTS.get((version, size), {})
+    records = cursor.records(_layout(fields, size), count)
+    if version == 11 and fields is _SCALED and bsp.version < 21 and not _is_scale(records["scale"]).any():
+        return names, records.view(_layout(_BLACK_MESA, size))
+    return names, records
+
+
+def _layout(own: dict[str, Any], size: int) -> np.dtype[Any]:
+    fields = _SHARED | own
+    formats, offsets = zip(*fields.values(), strict=True)
+    return np.dtype({"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": size})
+
+
+def _is_scale(values: Floats) -> Flags:
+    return (values >= _SCALES[0]) & (values <= _SCALES[1])

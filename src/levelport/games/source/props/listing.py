@@ -1,0 +1,142 @@
+"""Which models a map shows, where, and how."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from levelport.core.arrays import Floats
+from levelport.core.colour import srgb_to_linear
+from levelport.core.errors import FormatError
+from levelport.core.ledger import Ledger, Sieve
+from levelport.core.text import fold_path
+from levelport.formats.source.bsp import Bsp
+from levelport.formats.source.static_props import HULLS, NOT_SOLID, read_static_props
+from levelport.games.source.brush_entities import Tint, _tint
+from levelport.games.source.entities import Keys, class_of, has_flag, is_spawn, number, vector
+from levelport.games.source.space import FARTHEST, rotations
+from levelport.level import IDENTITY, Entity, Space, Transform
+
+# These name a model for the editor to show, or for what they will create.
+_NOT_DRAWN = re.compile(
+    r"(info|point|logic|env|ai|filter|trigger|light|path|func|game|scripted|comp|hammer|keyframe|move)(_\w+)?|"
+    r"\w+_(maker|spawner|spawnpoint)|worldspawn"
+)
+_PHYSICS = re.compile(r"prop_(physics|sphere|car|vehicle|door|weighted_cube)|physics_prop|simple_physics_prop|\w+_door")
+_DYNAMIC = re.compile(r"prop_dynamic|dynamic_prop")
+_DEBRIS, _STARTS_WITHOUT_COLLISION = 4, 256
+_DO_NOT_RENDER = 10
+_NO_DRAW_EFFECT = 32
+_SCALES = (1e-3, 1e4)
+_NO_TINT = Tint()
+
+
+class Prop(NamedTuple):
+    model: str
+    """A folded path."""
+    transform: Transform
+    """As an instance has it."""
+    place: Transform
+    """In the level."""
+    solid: int
+    skin: int
+    tint: Tint
+    lighting_origin: Floats | None
+    """In Source's space, if the author has chosen one."""
+    number: int | None = None
+    """Of a static prop."""
+    entity: str | None = None
+    body: int = 0
+    handle: int | None = None
+    """A door's choice for its second body part."""
+    sequence: str = ""
+    visible: bool = True
+    collides: bool = True
+
+
+def static_props(bsp: Bsp, space: Space, ledger: Ledger) -> list[Prop]:
+    try:
+        table = read_static_props(bsp)
+    except FormatError as error:
+        ledger.note("bad-props", f"The static props cannot be read: {error}")
+        return []
+    sieve = Sieve(ledger["props"], len(table.models))
+    is_placed = (np.abs(table.origins) < FARTHEST).all(axis=1) & np.isfinite(table.angles).all(axis=1)
+    sieve.fail("its record is damaged", ~is_placed | (table.models >= len(table.names)))
+    sieve.omit("shown only at low graphics settings", table.for_weak_hardware)
+    kept = np.flatnonzero(sieve.left)
+
+    names = [fold_path(name) for name in table.names]
+    bases = space.bases(rotations(table.angles[kept].astype(np.float64))) * table.scales[kept, None, None]
+    origins = space.points(table.origins[kept].astype(np.float64))
+    places = [Transform.of(basis, origin) for basis, origin in zip(bases, origins, strict=True)]
+    colours = list(map(tuple, table.tints.tolist()))
+    tints = {colour: _static_tint(*colour) for colour in set(colours)}
+    has_origin = (np.abs(table.lighting_origins).max(axis=1) < FARTHEST).tolist()
+    models, solids, skins = table.models.tolist(), table.solids.tolist(), table.skins.tolist()
+    return [
+        Prop(
+            names[models[row]],
+            place,
+            place,
+            solids[row],
+            skins[row],
+            tints[colours[row]],
+            table.lighting_origins[row] if has_origin[row] else None,
+            number=row,
+        )
+        for row, place in zip(kept.tolist(), places, strict=True)
+    ]
+
+
+def entity_props(all_keys: list[Keys], entities: list[Entity], ledger: Ledger) -> list[Prop]:
+    shown = [
+        (keys, entity)
+        for keys, entity in zip(all_keys, entities, strict=True)
+        if keys.get("model", "").rstrip()[-4:].lower() == ".mdl"
+        and not (_NOT_DRAWN.fullmatch(class_of(keys)) or is_spawn(class_of(keys)))
+    ]
+    ledger["props"].read += len(shown)
+    named = {keys["targetname"].lower(): keys for keys in reversed(all_keys) if keys.get("targetname")} if shown else {}
+    return [_entity_prop(keys, entity, named.get(keys.get("lightingorigin", "").lower())) for keys, entity in shown]
+
+
+def _static_tint(red: int, green: int, blue: int, opacity: int) -> Tint:
+    """An opacity of 0 is what compilers write when they do not use the field."""
+    if min(red, green, blue, opacity or 255) == 255:
+        return _NO_TINT
+    first, second, third = srgb_to_linear(np.array([red, green, blue]) / 255).tolist()
+    return Tint((first, second, third), (opacity or 255) / 255)
+
+
+def _entity_prop(keys: Keys, entity: Entity, lit_from: Keys | None) -> Prop:
+    name, tint, scale = class_of(keys), _tint(keys), number(keys, "modelscale", 1)
+    transform, place = IDENTITY, entity.transform
+    if scale != 1 and _SCALES[0] <= scale <= _SCALES[1]:
+        transform = Transform.of(np.eye(3) * scale, np.zeros(3))
+        place = place @ transform
+    enabled, is_dynamic = not number(keys, "startdisabled"), bool(_DYNAMIC.match(name))
+    is_hidden = number(keys, "rendermode") == _DO_NOT_RENDER or int(number(keys, "effects")) & _NO_DRAW_EFFECT
+    return Prop(
+        fold_path(keys["model"].strip()),
+        transform,
+        place,
+        _solid(name, keys),
+        int(number(keys, "skin")),
+        tint if tint.opacity else _NO_TINT,
+        None if lit_from is None else np.clip(vector(lit_from, "origin"), -FARTHEST, FARTHEST),
+        entity=entity.id,
+        body=int(number(keys, "setbodygroup") or number(keys, "body")),
+        handle=int(number(keys, "hardware")) if name.startswith("prop_door") and "hardware" in keys else None,
+        sequence=keys.get("defaultanim", ""),
+        visible=enabled and tint.opacity > 0 and not is_hidden,
+        # Disabling a prop_dynamic only hides it, and authors use that for unseen barriers.
+        collides=not has_flag(keys, _STARTS_WITHOUT_COLLISION) if is_dynamic else enabled,
+    )
+
+
+def _solid(name: str, keys: Keys) -> int:
+    """Players walk through debris, ragdolls and whatever they can pick up."""
+    if name.startswith(("prop_ragdoll", "weapon_", "item_")) or ("physics" in name and has_flag(keys, _DEBRIS)):
+        return NOT_SOLID
+    return HULLS if _PHYSICS.match(name) else int(number(keys, "solid"))
