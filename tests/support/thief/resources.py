@@ -3,6 +3,7 @@
 A polygon is a list of corners. It faces where (b - a) x (c - a) points.
 """
 
+import random
 import struct
 
 import numpy as np
@@ -110,3 +111,23 @@ def raw(type, name, *parts):
 
 def bundle(*members):
     return resources.write_bundle(members)
+
+
+def damaged_copies(data, *, reach=None, count=400):
+    """Cut copies, and copies with a byte or a word changed within the first `reach` bytes."""
+    rng = random.Random(len(data))
+    for _ in range(count // 4):
+        yield data[: rng.randrange(len(data))]
+    for _ in range(count):
+        copy, place = bytearray(data), rng.randrange(min(reach or len(data), len(data) - 4))
+        patch = rng.choice([rng.randbytes(1), b"\0", b"\xff" * 4, bytes(4), b"\1\0\x80\x7f", b"\xff\xff\x7f\x7f"])
+        copy[place : place + len(patch)] = patch
+        yield bytes(copy)
+
+
+def use_geometry(render):
+    """Asks for all that a conversion does, and checks what the reader promises."""
+    positions = render.positions()
+    assert all(np.isfinite(array).all() for array in (positions, render.uvs(), render.colours()))
+    assert np.allclose(np.linalg.norm([render.normals(), render.tangents()], axis=-1), 1, atol=1e-3)
+    return [positions[render.triangles(section)] for section in render.sections]

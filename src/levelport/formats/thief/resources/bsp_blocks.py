@@ -29,39 +29,44 @@ class Block(NamedTuple):
 def scan_blocks(span: Span, on_fault: Callable[[FormatError], object] | None = None) -> list[Block]:
     """The blocks in the bytes of a Level object, in order. A level can have none.
 
-    What begins as a block does and is not one is passed over, and given to `on_fault`.
+    What has a block's signature and is no block is passed over. If a plausible size precedes it, it is a damaged block
+    and no coincidence, and `on_fault` is told.
     """
     blocks: list[Block] = []
     faults = 0
     position = _SIZE_BYTES + _SIGNATURE_OFFSET
     while hit := _SIGNATURE.search(span.data, position):
-        offset = hit.start() - _SIGNATURE_OFFSET
+        offset, position = hit.start() - _SIGNATURE_OFFSET, hit.start() + 1
+        stated_size, *box, vertex_count = span.unpack("<I6f16xI", offset - _SIZE_BYTES)
+        is_sized = hit.end() < offset + stated_size <= len(span)
+        is_filled = vertex_count > 0 and all(-_FARTHEST < box[axis] <= box[axis + 3] < _FARTHEST for axis in range(3))
+        if not is_sized and not is_filled:
+            continue
         try:
-            blocks.append(_read_block(span, offset))
+            if not is_filled:
+                raise span.error(offset, "a BSP block has no vertices, or bounds that are not a box")
+            blocks.append(_read_block(span, offset, stated_size))
             position = hit.start() + blocks[-1].size
         except FormatError as error:
             faults += 1
             if faults > _MOST_FAULTS:
                 raise span.error(offset, f"more than {_MOST_FAULTS} BSP blocks are damaged") from error
-            if on_fault:
+            if on_fault and is_sized:
                 on_fault(error)
-            position = hit.start() + 1
     return blocks
 
 
-def _read_block(span: Span, offset: int) -> Block:
+def _read_block(span: Span, offset: int, stated_size: int) -> Block:
     cursor = Cursor(span, offset)
     render = read_render_data(cursor)
-    if not len(render.vertices) or not render.sections:
-        raise span.error(offset, "a BSP block is empty")
+    if not render.sections:
+        raise span.error(offset, "a BSP block has no sections")
     for section in render.sections:
         if not _MATERIAL_NAME.fullmatch(section.name):
             raise span.error(offset, "a BSP block has a section that is not named after a material")
         if section.first_vertex + section.vertex_count > len(render.vertices):
             raise span.error(offset, f"a section reaches past the {len(render.vertices):,} vertices")
-    if not all(-_FARTHEST < low <= high < _FARTHEST for low, high in zip(*render.bounds, strict=True)):
-        raise span.error(offset, "a BSP block's bounds are not a box")
-    return Block(offset, cursor.offset - offset, span.unpack("<I", offset - _SIZE_BYTES)[0], render)
+    return Block(offset, cursor.offset - offset, stated_size, render)
 
 
 def write_block(render: RenderData) -> bytes:
