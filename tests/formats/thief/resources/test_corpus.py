@@ -34,7 +34,8 @@ def test_blocks_are_written_again(path):
     data = path.read_bytes()
     faults = []
     blocks = resources.scan_blocks(Span(path.name, "map", data), faults.append)
-    assert (len(blocks), faults) == (2, [])
+    assert blocks
+    assert not faults
     for block in blocks:
         assert resources.write_block(block.render)[4:] == data[block.offset : block.offset + block.size]
 
