@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from levelport.core.arrays import Floats, Ints, Records, ranges, spread, starts_of, within
+from levelport.core.arrays import Floats, Ints, Records, ranges, starts_of, within
 from levelport.formats.source.bsp import Bsp
 from levelport.formats.source.lumps import LUXEL, Contents, Lump
 
-CUBE = np.dtype((LUXEL, 6))
-"""The light on a surface that faces +X, -X, +Y, -Y, +Z and -Z."""
+CUBE = np.dtype(("<u4", 6))
+"""A `LUXEL` each, for the light on a surface that faces +X, -X, +Y, -Y, +Z and -Z. Words copy faster than records."""
 SAMPLE = np.dtype([
-    ("cube", LUXEL, 6),
+    ("cube", CUBE),
     ("place", "u1", 3),  # within the leaf's box, from 0 to 255
     ("padding", "u1"),
 ])  # fmt: skip
@@ -50,13 +50,13 @@ class LampKind(IntEnum):
 class AmbientSamples(NamedTuple):
     positions: Floats
     stored: Records
-    """(samples, 6) of `LUXEL`."""
+    """Of `CUBE`."""
     leaf_starts: Ints
     """The samples of leaf `i` are the rows from `leaf_starts[i]` up to `leaf_starts[i + 1]`."""
 
     def cubes(self, samples: Ints) -> Floats:
         """(samples, 6, 3) of linear light. Unlike a lightmap's, these colours are not divided by 255."""
-        stored = self.stored.take(samples, axis=0)
+        stored = self.stored[samples].view(LUXEL)
         light: Floats = stored["colour"] * np.exp2(stored["exponent"].clip(None, 8), dtype=np.float32)[..., None]
         return light
 
@@ -77,13 +77,13 @@ def read_ambient(bsp: Bsp, *, hdr: bool) -> AmbientSamples | None:
     elif len(lump):  # before 2007: one cube for each leaf
         counts, stored = is_open, lump.records(CUBE, 0, len(leaves))[is_open]
     elif "ambient_cube" in (leaves.dtype.names or ()):
-        counts, stored = is_open, leaves["ambient_cube"][is_open]
+        counts, stored = is_open, leaves["ambient_cube"].view("<u4")[is_open]
     else:
         return None
-    if not stored["colour"].any():
+    if not (stored & 0xFFFFFF).any():
         return None
     counts = counts.astype(np.int64)
-    lows, highs = (leaves[corner].astype(np.float32).take(spread(counts)[0], axis=0) for corner in ("mins", "maxs"))
+    lows, highs = (leaves[corner].astype(np.float32).repeat(counts, axis=0) for corner in ("mins", "maxs"))
     return AmbientSamples(lows + (highs - lows) * places, stored, starts_of(counts))
 
 

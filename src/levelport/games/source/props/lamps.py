@@ -10,7 +10,7 @@ from levelport.games.source.props.shadows import Shadows
 MOST_LAMPS = 4
 """For one point, the sun among them: as many as the game gives a model."""
 
-_FAINTEST = 0.01  # of full white
+_FAINTEST = 0.015  # of full white
 _BRIGHTEST = 16.0  # a point can lie in a lamp
 _TO_THE_SKY = 65_536.0  # units
 _SHORT_OF_THE_LAMP = 2.0  # units; many a lamp touches a wall

@@ -12,12 +12,12 @@ from levelport.formats.source.tree import leaves_at
 from levelport.level import AmbientField, Space
 
 _MOST_FIELD_POINTS = 2048
-_FINEST_FIELD_CELL = 64.0  # units
+_FINEST_FIELD_CELL = 96.0  # units
 _MOST_SAMPLES = 32  # of one leaf; the compiler keeps 16
 _BATCH = 1_000_000  # pairs of a point and a sample
 _SIDES = np.array([[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]], np.float32)
 # Where to look for air, in units, from a point that is in a wall.
-_ESCAPES = np.concatenate([_SIDES[[4, 5, 0, 1, 2, 3]] * reach for reach in (24, 96)])
+_ESCAPES = np.concatenate([_SIDES[[4, 5, 0, 1, 2, 3]] * 32, _SIDES[4:] * 96])
 
 
 class Lighting(NamedTuple):
@@ -71,11 +71,12 @@ def ambient_at(samples: AmbientSamples, points: Floats, leaves: Ints, space: Spa
 
 def ambient_field(samples: AmbientSamples, space: Space) -> AmbientField:
     """One sample from each cell of the finest grid that gives few enough."""
-    kept, size = np.arange(len(samples.positions)), _FINEST_FIELD_CELL
+    count, size = len(samples.positions), _FINEST_FIELD_CELL
+    kept = np.arange(0, count, 1 + count // (4 * _MOST_FIELD_POINTS))  # those in a row are mostly of one leaf
     while len(kept) > _MOST_FIELD_POINTS:
-        cells = ((samples.positions[kept] + 32768) / size).astype(np.int64) @ (1, 1 << 11, 1 << 22)
-        order = np.argsort(cells, kind="stable")
-        kept, size = kept[order[run_edges(cells[order])[:-1]]], size * 1.5
+        x, y, z = ((samples.positions.take(kept, axis=0) + 32768) / size).astype(np.int64).T
+        cells, kept = np.divmod(np.sort((x << 20 | y << 10 | z) * count + kept), count)
+        kept, size = kept[run_edges(cells)[:-1]], size * 1.5
     return AmbientField(space.points(samples.positions[kept]), _turned(samples.cubes(kept), space))
 
 

@@ -1,6 +1,7 @@
 """Which models a map shows, where, and how."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +70,10 @@ def static_props(bsp: Bsp, space: Space, ledger: Ledger) -> list[Prop]:
     names = [fold_path(name) for name in table.names]
     bases = space.bases(rotations(table.angles[kept].astype(np.float64))) * table.scales[kept, None, None]
     origins = space.points(table.origins[kept].astype(np.float64))
-    places = [Transform.of(basis, origin) for basis, origin in zip(bases, origins, strict=True)]
+    places = [
+        Transform(((a, b, c), (d, e, f), (g, h, i)), (x, y, z))
+        for a, b, c, d, e, f, g, h, i, x, y, z in np.hstack([bases.reshape(-1, 9), origins]).tolist()
+    ]
     colours = list(map(tuple, table.tints.tolist()))
     tints = {colour: _static_tint(*colour) for colour in set(colours)}
     has_origin = (np.abs(table.lighting_origins).max(axis=1) < FARTHEST).tolist()
@@ -93,12 +97,16 @@ def entity_props(all_keys: list[Keys], entities: list[Entity], ledger: Ledger) -
     shown = [
         (keys, entity)
         for keys, entity in zip(all_keys, entities, strict=True)
-        if keys.get("model", "").rstrip()[-4:].lower() == ".mdl"
-        and not (_NOT_DRAWN.fullmatch(class_of(keys)) or is_spawn(class_of(keys)))
+        if "model" in keys and keys["model"].rstrip()[-4:].lower() == ".mdl" and _is_drawn(class_of(keys))
     ]
     ledger["props"].read += len(shown)
     named = {keys["targetname"].lower(): keys for keys in reversed(all_keys) if keys.get("targetname")} if shown else {}
     return [_entity_prop(keys, entity, named.get(keys.get("lightingorigin", "").lower())) for keys, entity in shown]
+
+
+@lru_cache(256)
+def _is_drawn(class_name: str) -> bool:
+    return not (_NOT_DRAWN.fullmatch(class_name) or is_spawn(class_name))
 
 
 def _static_tint(red: int, green: int, blue: int, opacity: int) -> Tint:
