@@ -82,9 +82,9 @@ def test_a_damaged_lzma_lump_is_named(offset, patch, cause):
     data = sample(lzma=True)
     at = data.index(lump_bytes(data, Lump.PLANES)) + offset
     with pytest.raises(FormatError, match=rf"lump 1 \(planes\).*{cause}"):
-        Bsp("map.bsp", data[:at] + patch + data[at + len(patch) :])
+        Bsp("map.bsp", data[:at] + patch + data[at + len(patch) :]).table(Lump.PLANES)
     with pytest.raises(FormatError, match=r"lump 1 \(planes\)"):
-        Bsp("map.bsp", cut_lump(data, Lump.PLANES, -9))
+        Bsp("map.bsp", cut_lump(data, Lump.PLANES, -9)).table(Lump.PLANES)
 
 
 def test_a_tree_with_a_loop_ends():

@@ -15,7 +15,9 @@ def read(text, **others):
 
 def test_a_plain_material():
     material = read('"LightmappedGeneric" { $BaseTexture a %CompileWater 1 $basetexture b Proxies { Sine { x 1 } } }')
-    assert material == Vmt("lightmappedgeneric", {"$basetexture": "a", "%compilewater": "1"})
+    assert material == Vmt(
+        "lightmappedgeneric", {"$basetexture": "a", "%compilewater": "1"}, None, (("sine", {"x": "1"}),)
+    )
 
 
 def test_a_missing_material():

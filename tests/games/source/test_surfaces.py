@@ -54,7 +54,7 @@ def test_every_side_of_a_box_faces_outwards(load):
         assert hit.normal == pytest.approx(outwards)
 
 
-@pytest.mark.parametrize("tool", ["nodraw", "skybox", "skybox2d", "trigger", "hint", "skip", "areaportal", "clip"])
+@pytest.mark.parametrize("tool", ["nodraw", "trigger", "hint", "skip", "areaportal", "clip"])
 def test_tool_surfaces_are_omitted_with_that_reason(load, tool):
     level = load(floor(f"TOOLS/TOOLS{tool.upper()}"))
     assert not level.meshes
@@ -232,7 +232,7 @@ def test_a_missing_material_has_its_average_colour(load):
     b.texture("test/floor", reflectivity=(0.5, 0.25, 0.125))
     level = load(b)
     assert (look(level).material.colour, look(level).material.found) == ((0.5, 0.25, 0.125), False)
-    assert level.ledger["materials"].failed == {"not packed in the map": 1}
+    assert level.ledger["materials"].failed == {"not found in the map or a game": 1}
 
 
 @pytest.mark.parametrize("lzma", [False, True])

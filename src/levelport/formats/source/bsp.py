@@ -1,5 +1,8 @@
 """A VBSP file: its directory, and its lumps on demand."""
 
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -68,18 +71,31 @@ class Bsp:
         self.revision: int = header.unpack("<i", HEADER_BYTES - 4)[0]
         self._directory = _read_directory(header, self.version)
         self._lumps: dict[Lump, Span] = {}
+        self._locks = {lump: threading.Lock() for lump in Lump}
         self._check_directory()
         self._check_layouts()
 
     def lump(self, lump: Lump) -> Span:
         """A lump's bytes, unpacked."""
         if lump not in self._lumps:
-            entry = self._directory[lump]
-            span = self.whole.part(lump_name(lump), entry["offset"] if entry["length"] else 0, entry["length"])
-            if entry["unpacked_length"] and compression.is_packed(span):
-                span = Span(self.file, span.name, compression.unpack(span))
-            self._lumps[lump] = span
+            with self._locks[lump]:
+                if lump not in self._lumps:
+                    span = self._stored(lump)
+                    is_packed = self._is_packed(lump)
+                    self._lumps[lump] = Span(self.file, span.name, compression.unpack(span)) if is_packed else span
         return self._lumps[lump]
+
+    def unpack_ahead(self, wanted: Sequence[Lump]) -> None:
+        """Unpacks these lumps, in order, beside the caller's other work. Damage shows when `lump` asks for one."""
+        packed = [lump for lump in wanted if self._is_packed(lump)]
+
+        def unpack() -> None:
+            with suppress(FormatError):
+                for lump in packed:
+                    self.lump(lump)
+
+        if packed:
+            threading.Thread(target=unpack, daemon=True).start()
 
     def has(self, lump: Lump) -> bool:
         return bool(self._directory[lump]["length"])
@@ -105,6 +121,13 @@ class Bsp:
         allowed = min(limit, held * _MOST_SHARING + limit // 64)
         limits.check(self.file, f"the number of {what}", int(counts.sum(dtype=np.int64)), allowed)
 
+    def _stored(self, lump: Lump) -> Span:
+        entry = self._directory[lump]
+        return self.whole.part(lump_name(lump), entry["offset"] if entry["length"] else 0, entry["length"])
+
+    def _is_packed(self, lump: Lump) -> bool:
+        return bool(self._directory[lump]["unpacked_length"]) and compression.is_packed(self._stored(lump))
+
     def _check_directory(self) -> None:
         offsets, lengths = self._directory["offset"].astype(np.int64), self._directory["length"]
         negative = np.flatnonzero((lengths < 0) | ((offsets < 0) & (lengths > 0)))
@@ -126,7 +149,7 @@ class Bsp:
             if not 0 <= version <= newest and (self.has(lump) or lump is Lump.LEAVES):
                 raise self._other_branch(f"{lump_name(lump)} has version {version}")
         for lump, layout in _LAYOUTS.items():
-            size = len(self.lump(lump))
+            size = int(self._directory[lump]["unpacked_length" if self._is_packed(lump) else "length"])
             if size % layout.itemsize:
                 raise self._other_branch(f"{lump_name(lump)} has {size} bytes, for records of {layout.itemsize}")
 

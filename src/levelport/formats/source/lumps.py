@@ -114,6 +114,7 @@ class SurfaceFlag(IntFlag):
     SKIP = 0x200
     NO_LIGHT = 0x400
     BUMP_LIGHT = 0x800
+    NO_DECALS = 0x2000
 
 
 class MapFlag(IntFlag):
@@ -263,4 +264,21 @@ GAME_LUMP_ENTRY = np.dtype([
     ("length", "<i4"),  # unpacked
 ])  # fmt: skip
 
-OVERLAY_BYTES = 352
+OVERLAY = np.dtype([
+    ("id", "<i4"),
+    ("texinfo", "<i2"),
+    ("face_count_and_order", "<u2"),  # the top two bits are the order of drawing
+    ("faces", "<i4", 64),
+    ("u", "<f4", 2),
+    ("v", "<f4", 2),
+    ("corners", "<f4", (4, 3)),  # x and y; the first three z are the x axis, and a fourth of 1 mirrors the y axis
+    ("origin", "<f4", 3),
+    ("normal", "<f4", 3),
+])  # fmt: skip
+
+WATER_OVERLAY_BYTES = 1120
+
+CUBEMAP = np.dtype([
+    ("origin", "<i4", 3),
+    ("size", "<i4"),
+])  # fmt: skip

@@ -1,9 +1,12 @@
 """Materials (`.vmt`), reduced to the shader and parameters that a modern PC would use."""
 
+import math
 import operator
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from levelport.core import limits
 from levelport.core.errors import FormatError
@@ -12,6 +15,10 @@ from levelport.core.text import fold_path, numbers
 from levelport.formats.source import keyvalues
 from levelport.formats.source.keyvalues import Block
 
+UvMatrix: TypeAlias = tuple[tuple[float, float, float], tuple[float, float, float]]
+"""Two rows, to multiply (u, v, 1) by."""
+
+_LARGEST_UV = 1e6
 _LONGEST_PATCH_CHAIN = 10  # as in the games
 _LARGEST = limits.MIB  # real materials are a few kilobytes
 
@@ -29,6 +36,10 @@ class Vmt:
     """Keys are in lower case, with their `$` or `%`."""
     missing_include: str | None = None
     """The path of the base that was not found. `parameters` then holds only what the patches set."""
+    proxies: tuple[tuple[str, dict[str, str]], ...] = ()
+    """What changes parameters while the game runs: each one's kind and settings, with kind and keys in lower case."""
+    path: str = field(default="", compare=False)
+    """Of the file that names the shader, which for a patch is its base."""
 
     def flag(self, key: str) -> bool:
         """The games read a flag as a whole number, so `0.5` and `true` are off."""
@@ -53,6 +64,16 @@ class Vmt:
             return None
         return f"materials/{name}.vtf"
 
+    def transform(self, key: str) -> UvMatrix:
+        """`center .5 .5 scale 2 2 rotate 0 translate 0 0`, or some of that, or the 16 numbers of a matrix."""
+        text = self.parameters.get(key.lower(), "").lower()
+        if len(m := numbers(text)) == 16:
+            return (m[0], m[1], m[3]), (m[4], m[5], m[7])
+        words = re.split(r"(center|scale|rotate|translate)", text)
+        parts = defaultdict(str, zip(words[1::2], words[2::2], strict=True))
+        degrees = pair(parts["rotate"], 0)[0]
+        return uv_matrix(pair(parts["center"], 0.5), pair(parts["scale"], 1), degrees, pair(parts["translate"], 0))
+
     def _numbers(self, key: str) -> list[float]:
         return numbers(self.parameters.get(key.lower(), ""))
 
@@ -69,12 +90,27 @@ def read_material(name: str, find: Callable[[str], Bytes | None]) -> Vmt | None:
         chain.append(path)
         shader, body = _read_file(path, data)
         if shader != "patch":
-            return Vmt(shader, _parameters(shader, _patched(body, patches, base_found=True)))
+            blocks = _blocks_in_force(shader, _patched(body, patches, base_found=True))
+            return Vmt(shader, _parameters(blocks), proxies=_proxies(blocks), path=path)
         patches.append(body)
         path = _included_path(chain, body)
     if not patches:
         return None
-    return Vmt("", _parameters("", _patched(Block(), patches, base_found=False)), missing_include=path)
+    return Vmt("", _parameters(_blocks_in_force("", _patched(Block(), patches, base_found=False))), path)
+
+
+def uv_matrix(centre: Sequence[float], scale: Sequence[float], degrees: float, shift: Sequence[float]) -> UvMatrix:
+    """Scales and turns about the centre, then shifts."""
+    sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    (a, b), (c, d) = (cos * scale[0], -sin * scale[1]), (sin * scale[0], cos * scale[1])
+    u, v = centre
+    return (a, b + 0.0, u + shift[0] - a * u - b * v), (c, d, v + shift[1] - c * u - d * v)
+
+
+def pair(text: str, default: float) -> tuple[float, float]:
+    """`[2 4]`, or one number for both."""
+    values = [min(max(value, -_LARGEST_UV), _LARGEST_UV) for value in numbers(text)[:2]] or [default]
+    return values[0], values[-1]
 
 
 def _bare_name(path: str) -> str:
@@ -129,13 +165,23 @@ def _by_key(block: Block) -> dict[str, str | Block]:
     return values
 
 
-def _parameters(shader: str, body: Block) -> dict[str, str]:
-    """A block for modern hardware overrides the rest; within a block, `hdr?$key` overrides `$key`."""
+def _blocks_in_force(shader: str, body: Block) -> list[Block]:
+    """Those for modern hardware come first, as they override the rest."""
     overrides = [body.block(shader + suffix) for suffix in _MODERN_SHADER_SUFFIXES]
     overrides += [block for condition, block in body.blocks() if _is_modern(condition)]
+    return [*overrides, body]
+
+
+def _proxies(blocks: list[Block]) -> tuple[tuple[str, dict[str, str]], ...]:
+    proxies = next((found for block in blocks if (found := block.block("proxies")).pairs), Block())
+    return tuple((kind, dict(reversed(list(settings.texts())))) for kind, settings in proxies.blocks())
+
+
+def _parameters(blocks: list[Block]) -> dict[str, str]:
+    """Within a block, `hdr?$key` overrides `$key`."""
     parameters: dict[str, str] = {}
-    for block in (*overrides, body):
-        for full_key, value in sorted(block.texts(), key=lambda pair: "?" not in pair[0]):
+    for block in blocks:
+        for full_key, value in sorted(block.texts(), key=lambda item: "?" not in item[0]):
             condition, _, key = full_key.rpartition("?")
             if not condition or _is_modern(condition):
                 parameters.setdefault(key.strip(), value)

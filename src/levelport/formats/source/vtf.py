@@ -52,6 +52,7 @@ class _Flag(IntFlag):
     ONE_BIT_ALPHA = 0x1000
     EIGHT_BIT_ALPHA = 0x2000
     CUBE_MAP = 0x4000
+    SELF_SHADOWING_BUMP = 0x8000000
 
 
 class Vtf:
@@ -64,6 +65,8 @@ class Vtf:
     clamp_v: bool
     has_alpha: bool
     """Whether the encoding stores alpha. The material decides what it means."""
+    is_ssbump: bool
+    """It holds the light from three directions, and is used where a normal map would be."""
     reflectivity: tuple[float, float, float]
     """The average colour, linear."""
     frame_count: int
@@ -76,6 +79,7 @@ class Vtf:
         self.version = _version(span, header)
         self.clamp_u = bool(flags & _Flag.CLAMP_U)
         self.clamp_v = bool(flags & _Flag.CLAMP_V)
+        self.is_ssbump = bool(flags & _Flag.SELF_SHADOWING_BUMP)
         self.reflectivity = tuple(np.nan_to_num(header["reflectivity"]).tolist())
         self.frame_count = max(1, int(header["frame_count"]))
         self._span = span

@@ -35,6 +35,7 @@ class ModelUse(NamedTuple):
     visible: bool = True
     collides: bool = True
     tint: Tint = Tint()
+    in_sky: bool = False
 
 
 _NO_TINT = Tint()

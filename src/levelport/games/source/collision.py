@@ -18,7 +18,7 @@ _KINDS = list(ColliderKind)
 
 
 def model_colliders(
-    solids: Solids, texinfos: Texinfos, uses: list[ModelUse], ledger: Ledger
+    solids: Solids, texinfos: Texinfos, uses: list[ModelUse], in_sky: Flags, ledger: Ledger
 ) -> dict[int, list[Collider]]:
     """For each model, one collider of each kind that it has."""
     bodies = np.zeros(max(solids.models.max(initial=0), *(use.model for use in uses), 0) + 2, np.int64)
@@ -43,6 +43,7 @@ def model_colliders(
     )
     sieve.omit("not solid to players", ~blocks & ~notices)
     sieve.omit("it encloses no volume", np.diff(solids.brushes.hulls.starts) == 0)
+    sieve.omit("in the 3D skybox", in_sky)
     tally.converted = int(sieve.left.sum())
 
     keys, kept = (solids.models * len(_KINDS) + kinds) * 2 + blocks, np.flatnonzero(sieve.left)

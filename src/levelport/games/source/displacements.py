@@ -60,6 +60,7 @@ def displacement_shapes(bsp: Bsp, faces: Faces, texinfos: Texinfos) -> Shapes:
         project(texinfos.texture_axes[faces.records["texinfo"][owner]], flat),
         np.hstack([column, row]) * faces.records["luxel_size"][owner],  # the light axes do not apply to a grid
         np.nan_to_num(vertices["alpha"]).clip(0, 255),
+        flat,
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from levelport.core.arrays import Flags, Floats, Ints, Records, ranges, spread, starts_of, within
 from levelport.core.ledger import Ledger, Sieve
 from levelport.formats.source.bsp import Bsp
-from levelport.formats.source.lumps import Lump
+from levelport.formats.source.lumps import Lump, SurfaceFlag
 from levelport.games.source.space import FARTHEST
 from levelport.games.source.texinfo import Texinfos
 
@@ -48,12 +48,13 @@ def drawn_faces(bsp: Bsp, texinfos: Texinfos, used_models: Ints, ledger: Ledger)
     rows = texinfos.rows(records["texinfo"])
     tally = ledger["faces"]
     sieve = Sieve(tally, len(records))
-    sieve.omit("tool surface", texinfos.is_tool[rows] & (records["dispinfo"] < 0))
+    sieve.omit("tool surface", texinfos.is_tool[rows] & ~texinfos.is_sky[rows] & (records["dispinfo"] < 0))
     sieve.omit("no entity uses its model", ~np.isin(models, used_models))
     sieve.omit("fewer than three corners", records["edge_count"] < 3)
     has_edges = within(records["first_edge"], records["edge_count"], len(bsp.table(Lump.SURFEDGES)))
     has_plane = records["plane"] < len(bsp.table(Lump.PLANES))
     sieve.fail("it refers to records that the map lacks", ~(has_edges & has_plane & (rows >= 0)))
+    sieve.omit("the underside of water", _undersides(bsp, texinfos, records, models, sieve.left))
 
     left = sieve.left
     corners = _corners(bsp, records[left])
@@ -74,6 +75,23 @@ def _face_models(bsp: Bsp, face_count: int) -> Ints:
     models = np.full(face_count, -1)
     models[ranges(firsts, counts)] = spread(counts)[0]
     return models
+
+
+def _undersides(bsp: Bsp, texinfos: Texinfos, records: Records, models: Ints, usable: Flags) -> Flags:
+    """The compiler backs each face of water with one that looks the other way, and may cut the two up differently.
+
+    Planes come in opposite pairs, so a pair with the same area of water on both sides is such a surface.
+    """
+    is_underside = np.zeros(len(records), bool)
+    is_liquid = texinfos.flags[texinfos.rows(records["texinfo"])] & SurfaceFlag.WARP != 0
+    water = np.flatnonzero(usable & is_liquid & (records["dispinfo"] < 0))
+    planes, areas = records["plane"][water].astype(np.int64), records["area"][water]
+    _, pairs = np.unique(models[water] << 16 | planes >> 1, return_inverse=True)
+    ups = bsp.table(Lump.PLANES)["normal"][planes, 2]
+    is_back = (ups < 0) | ((ups == 0) & (planes % 2 == 1))
+    backs, fronts = np.bincount(pairs, areas * is_back), np.bincount(pairs, areas * ~is_back)
+    is_underside[water] = is_back & (np.abs(backs - fronts) < fronts * 0.01)[pairs]
+    return is_underside
 
 
 def _corners(bsp: Bsp, records: Records) -> Floats:

@@ -28,6 +28,12 @@ class Lightmaps(NamedTuple):
     """For each face, its image in the atlas. Image 0 is white, for faces that take no light."""
     sizes: Ints
     """(images, 2)"""
+    middle_texels: NDArray[np.uint32]
+    """For each image."""
+
+    def middles(self, faces: Ints) -> Floats:
+        """The light in the middle of these faces."""
+        return unpack_rgb9e5(self.middle_texels[self.images[faces]])
 
     def pages(self) -> list[Image]:
         return [
@@ -71,9 +77,11 @@ def pack_lightmaps(bsp: Bsp, faces: Records, texinfos: Texinfos, dark: set[int],
         added = _texels(lump, (firsts + slot * strides)[which], areas[which])
         texels[targets] = pack_rgb9e5(unpack_rgb9e5(texels[targets]) + unpack_rgb9e5(added))
 
+    white = pack_rgb9e5(np.ones((1, 3)))
+    middles = np.concatenate([white, texels[starts + sizes[:, 1] // 2 * sizes[:, 0] + sizes[:, 0] // 2]])
     sizes = np.concatenate([[[1, 1]], sizes])
-    atlas = pack_atlas(np.concatenate([pack_rgb9e5(np.ones((1, 3))), texels]), sizes[:, 0], sizes[:, 1])
-    return Lightmaps(atlas, np.cumsum(lit) * lit, sizes)
+    atlas = pack_atlas(np.concatenate([white, texels]), sizes[:, 0], sizes[:, 1])
+    return Lightmaps(atlas, np.cumsum(lit) * lit, sizes, middles)
 
 
 def _sun_shadow_bytes(bsp: Bsp) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from levelport.core.text import numbers
 from levelport.games.source.entities import Keys, angles_of, class_of, has_flag, number, vector
 from levelport.games.source.space import rotations
-from levelport.level import Colour, Entity, Environment, Light, LightKind, Space, Transform
+from levelport.level import Colour, Entity, Light, LightKind, Space, Transform
 
 _KINDS = {
     "light": LightKind.POINT,
@@ -22,7 +22,6 @@ _LONGEST_RANGE = 2048.0  # units; a lamp that does not fade would reach the whol
 _GAMMA = 2.2
 _DARK = (1.0, 1.0, 1.0), 0.0
 _SUNLESS_AMBIENT = (1.0, 1.0, 1.0), 0.1
-_DAY_SKY: Colour = (0.32, 0.46, 0.68)
 
 
 def convert_lights(
@@ -68,12 +67,10 @@ def dark_styles(all_keys: list[Keys]) -> set[int]:
     return {style for keys in lamps if (style := int(number(keys, "style"))) >= 32}
 
 
-def environment(all_keys: list[Keys], *, has_sky: bool, hdr: bool) -> Environment:
-    world = next((keys for keys in all_keys if class_of(keys) == "worldspawn"), {})
-    sun = next((keys for keys in all_keys if class_of(keys) == "light_environment"), {})
+def ambient_light(sun: Keys, *, hdr: bool) -> Colour:
+    """That of the sky, from a `light_environment`."""
     (red, green, blue), strength = _emission(sun, "_ambient", hdr) or _SUNLESS_AMBIENT
-    ambient = (red * strength, green * strength, blue * strength)
-    return Environment(_DAY_SKY if has_sky else (0.0, 0.0, 0.0), ambient, world.get("skyname", ""))
+    return red * strength, green * strength, blue * strength
 
 
 def _emission(keys: Keys, key: str, hdr: bool) -> tuple[Colour, float] | None:

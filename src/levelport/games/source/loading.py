@@ -3,69 +3,77 @@
 import numpy as np
 
 from levelport.assets.inputs import MapFile
-from levelport.assets.search_path import FileSource, SearchPath
 from levelport.assets.source import MapHints, SourceAssets, find_assets
+from levelport.core.arrays import Floats
 from levelport.core.errors import FormatError
 from levelport.core.ledger import Ledger
 from levelport.formats.source.bsp import Bsp
-from levelport.formats.source.game_lumps import count_static_props
 from levelport.formats.source.lumps import Lump
 from levelport.games.game import LoadOptions, provenance_of
-from levelport.games.source import lights
 from levelport.games.source.brush_entities import Body, ModelUse, model_uses
 from levelport.games.source.brushes import read_solids
 from levelport.games.source.building import Building
 from levelport.games.source.collision import model_colliders
 from levelport.games.source.contents import entities_in_force, packed_files
-from levelport.games.source.drawing import Drawing, draw
+from levelport.games.source.decals import with_decals
+from levelport.games.source.drawing import Drawing, Sheet, draw, lay_out
 from levelport.games.source.entities import Keys, class_of, convert_entities, convert_links, keys_of
 from levelport.games.source.faces import uses_hdr
+from levelport.games.source.lights import convert_lights
 from levelport.games.source.materials import Materials
+from levelport.games.source.props import add_props
+from levelport.games.source.scenery import brushes_in_sky, marked_in_sky
 from levelport.games.source.sky_area import SkyArea
 from levelport.games.source.space import AXES, SCALES, player
+from levelport.games.source.surroundings import add_surroundings
 from levelport.games.source.texinfo import Texinfos
-from levelport.level import Collider, ColliderKind, Instance, Level, Space
+from levelport.level import Collider, ColliderKind, Instance, Level, Provenance, Space
 
-_LEDGER_ROWS = ("faces", "brushes", "displacements", "props", "entities", "links", "materials", "textures")
+_LEDGER_ROWS = (
+    "faces", "brushes", "displacements", "overlays", "decals", "props", "entities", "links", "materials", "textures",
+    "sounds", "soundscapes",
+)  # fmt: skip
+_GEOMETRY_LUMPS = (
+    Lump.TEXINFO, Lump.SURFEDGES, Lump.VERTICES, Lump.EDGES, Lump.PLANES, Lump.DISPINFO, Lump.DISP_VERTICES,
+    Lump.VERTEX_NORMALS, Lump.VERTEX_NORMAL_INDICES, Lump.BRUSHES, Lump.BRUSH_SIDES, Lump.LEAVES, Lump.NODES,
+)  # fmt: skip
 
 
 @np.errstate(all="ignore")  # a damaged map's floats can be anything; each step checks what it keeps
 def load_level(file: MapFile, options: LoadOptions) -> Level:
     bsp = Bsp(file.label, file.data)
+    hdr = uses_hdr(bsp)
+    bsp.unpack_ahead([Lump.LIGHTING_HDR if hdr else Lump.LIGHTING])
+    bsp.unpack_ahead([Lump.FACES_HDR if hdr else Lump.FACES, *_GEOMETRY_LUMPS])
     provenance = provenance_of(file, "source", bsp.version)
     space = Space(AXES, options.metres_per_unit(SCALES))
     ledger = Ledger.of(_LEDGER_ROWS)
 
     pairs = entities_in_force(file, bsp, ledger)
     keys = [keys_of(entity) for entity in pairs]
-    entities = convert_entities(pairs, keys, space, ledger)
-    uses = model_uses(keys, len(bsp.table(Lump.MODELS)), ledger)
+    entities, links = convert_entities(pairs, keys, space, ledger), convert_links(pairs, ledger)
     texinfos = Texinfos(bsp)
     assets = _assets(file, bsp, keys, texinfos, options, ledger)
-    materials = Materials(texinfos, assets.find, ledger)
-    sky_area = SkyArea(bsp, keys, ledger)
-    drawing = draw(bsp, texinfos, uses, materials, lights.dark_styles(keys), space, ledger)
-    solids = read_solids(bsp, texinfos, uses, space)
-    colliders = model_colliders(solids, texinfos, uses, ledger)
-
+    materials = Materials(texinfos, assets, ledger)
     level = Level(
         name=file.name.rsplit(".", 1)[0],
-        provenance=provenance(),
+        provenance=Provenance(file.name, "", "source", bsp.version),
         space=space,
         player=player(space.metres_per_unit),
-        environment=lights.environment(keys, has_sky=bool(texinfos.is_sky.any()), hdr=uses_hdr(bsp)),
         entities=entities,
-        links=convert_links(pairs, ledger),
-        lights=lights.convert_lights(keys, entities, space, baked=bool(drawing.lightmaps), hdr=uses_hdr(bsp)),
-        brushes=solids.brushes,
+        links=links,
         materials=materials.materials,
-        textures=materials.textures,
-        lightmaps=drawing.lightmaps,
+        textures=materials.textures.textures,
         ledger=ledger,
     )
-    _place(level, uses, drawing, colliders)
-    building = Building(level, bsp, keys, materials, assets, sky_area)
-    _account_for_props(building.bsp, ledger)
+    building = Building(level, bsp, keys, materials, assets, SkyArea(bsp, keys, ledger))
+
+    sheet = _add_geometry(building, texinfos)
+    level.lights = convert_lights(keys, entities, space, baked=bool(level.lightmaps), hdr=hdr)
+    add_surroundings(building, sheet)
+    add_props(building)
+    _add_sounds(building)
+    level.provenance = provenance()
     ledger.notes += assets.notes
     return level
 
@@ -73,7 +81,7 @@ def load_level(file: MapFile, options: LoadOptions) -> Level:
 def _assets(
     file: MapFile, bsp: Bsp, keys: list[Keys], texinfos: Texinfos, options: LoadOptions, ledger: Ledger
 ) -> SourceAssets:
-    packed: FileSource = SearchPath([])
+    packed = None
     try:
         packed = packed_files(bsp)
     except FormatError as error:
@@ -84,30 +92,52 @@ def _assets(
     )
 
 
-def _account_for_props(bsp: Bsp, ledger: Ledger) -> None:
-    try:
-        ledger["props"].read = count_static_props(bsp)
-    except FormatError as error:
-        ledger.note("bad-props", f"The static props cannot be read: {error}")
-    ledger["props"].omit("levelport does not convert studio models", ledger["props"].read)
+def _add_geometry(building: Building, texinfos: Texinfos) -> Sheet:
+    level, bsp = building.level, building.bsp
+    model_count = len(bsp.table(Lump.MODELS))
+    uses = marked_in_sky(building, model_uses(building.keys, model_count, level.ledger))
+    solids = read_solids(bsp, texinfos, uses, level.space)
+    level.brushes = solids.brushes
+    colliders = model_colliders(solids, texinfos, uses, brushes_in_sky(building, solids, uses), level.ledger)
+
+    sheet = lay_out(building, texinfos, uses)
+    level.lightmaps = sheet.lightmaps.pages() if sheet.lightmaps else []
+    drawing = draw(sheet, *with_decals(building, sheet, uses), model_count)
+    _place(level, uses, drawing, colliders, sheet.terrain)
+    return sheet
 
 
-def _place(level: Level, uses: list[ModelUse], drawing: Drawing, colliders: dict[int, list[Collider]]) -> None:
+def _add_sounds(building: Building) -> None:
+    if any(class_of(keys).startswith(("ambient_generic", "env_soundscape")) for keys in building.keys):
+        from levelport.games.source.sounds import Sounds, add_ambient_sounds
+        from levelport.games.source.soundscapes import add_soundscapes
+
+        sounds = Sounds(building)
+        add_ambient_sounds(sounds)
+        add_soundscapes(sounds)
+
+
+def _place(
+    level: Level, uses: list[ModelUse], drawing: Drawing, colliders: dict[int, list[Collider]], terrain: Floats
+) -> None:
     """Adds the meshes and colliders to the level, with an instance for each use."""
-    if len(drawing.terrain):
-        colliders.setdefault(0, []).append(Collider(ColliderKind.SOLID, triangles=drawing.terrain))
+    if len(terrain):
+        colliders.setdefault(0, []).append(Collider(ColliderKind.SOLID, triangles=terrain))
     collider_numbers = {}
     for model, own in colliders.items():
         collider_numbers[model] = tuple(range(len(level.colliders), len(level.colliders) + len(own)))
         level.colliders += own
-    level.meshes = [*drawing.world, *drawing.models.values()]
-    mesh_numbers = {model: number for number, model in enumerate(drawing.models, len(drawing.world))}
+    fixed = [*drawing.world, *drawing.skybox]
+    level.meshes += [*fixed, *drawing.models.values()]
+    mesh_numbers = {model: number for number, model in enumerate(drawing.models, len(fixed))}
 
-    level.instances = [Instance(mesh.name, number) for number, mesh in enumerate(drawing.world)]
+    level.instances += [Instance(mesh.name, at, in_sky=at >= len(drawing.world)) for at, mesh in enumerate(fixed)]
     for use in uses:
-        mesh, shapes = mesh_numbers.get(use.model), collider_numbers.get(use.model, ())
+        mesh, shapes = mesh_numbers.get(use.model), () if use.in_sky else collider_numbers.get(use.model, ())
         if use.body is Body.NONE:  # it can share its model with a solid entity
             shapes = tuple(shape for shape in shapes if level.colliders[shape].kind is ColliderKind.WATER)
         if mesh is not None or shapes:
             name, entity = (f"model_{use.model}", level.entities[use.entity].id) if use.model else ("world", None)
-            level.instances.append(Instance(name, mesh, shapes, entity, visible=use.visible, collides=use.collides))
+            level.instances.append(
+                Instance(name, mesh, shapes, entity, visible=use.visible, collides=use.collides, in_sky=use.in_sky)
+            )

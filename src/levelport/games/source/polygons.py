@@ -28,6 +28,8 @@ class Shapes(NamedTuple):
     """(vertices, 2): the place in the face's own lightmap."""
     blends: Floats
     """(vertices,): 0 to 255, towards the second texture."""
+    bases: Floats
+    """The positions before a displacement raises them."""
 
     def followed_by(self, other: "Shapes") -> "Shapes":
         return Shapes._make(np.concatenate(pair) for pair in zip(self, other, strict=True))
@@ -46,6 +48,7 @@ def polygon_shapes(bsp: Bsp, faces: Faces, texinfos: Texinfos) -> Shapes:
         project(texinfos.texture_axes.take(rows, axis=0), faces.corners),
         project(texinfos.light_axes.take(rows, axis=0), faces.corners) - faces.records["luxel_mins"].repeat(counts, 0),
         np.zeros(len(rows)),
+        faces.corners,
     )
 
 

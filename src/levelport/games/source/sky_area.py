@@ -12,6 +12,7 @@ from levelport.games.source.entities import Keys, class_of, is_spawn, vector
 _AREA_BITS = 0x1FF
 _NO_AREA = 0  # that of solid leaves
 _DEEPEST_BURIAL = 256  # units
+_STEPS_OUT = np.vstack([sign * units * np.eye(3)[::-1] for units in (4, 32, _DEEPEST_BURIAL) for sign in (1, -1)])
 
 
 class SkyArea:
@@ -45,7 +46,7 @@ class SkyArea:
     def holds(self, points: Floats) -> Flags:
         """For points in Source's space. One inside a wall, as many a prop's origin is, belongs to the nearest area."""
         held = np.zeros(len(points), bool)
-        if self.camera is None:
+        if self.camera is None or not len(points):
             return held
         distance = _distances(points, *self._boxes[self._area])
         others = [box for area, box in self._boxes.items() if area != self._area]
@@ -54,7 +55,11 @@ class SkyArea:
         areas = self._areas_at(points[near])
         held[near] = areas == self._area
         buried = near[areas == _NO_AREA]
-        held[buried] = distance[buried] < _distances(points[buried, None], lows, highs).min(axis=1)
+        elsewhere = _distances(points[buried, None], lows, highs).min(axis=1)
+        held[buried] = distance[buried] < elsewhere
+        if len(tied := buried[(distance[buried] == 0) & (elsewhere == 0)]):  # the areas' boxes can overlap
+            around = self._areas_at((points[tied, None] + _STEPS_OUT).reshape(-1, 3)).reshape(len(tied), -1)
+            held[tied] = around[np.arange(len(tied)), (around != _NO_AREA).argmax(axis=1)] == self._area
         return held
 
     def _areas_at(self, points: Floats) -> Ints:

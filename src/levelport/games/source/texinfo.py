@@ -17,14 +17,15 @@ _TOOL = re.compile(
 )
 _TRIGGER = re.compile(r"tools/.*trigger")
 _PATCH = re.compile(r"maps/[^/]+/(.+)(?:_-?\d++_-?\d++_-?\d++|_wvt_patch|_depth_-?\d++)")
+_EARLIER_PATCH = re.compile(r"(_wvt_patch|_depth_-?\d++)$")
 _UNKNOWN_SIZE = 128
 
 
 def base_name(name: str) -> str:
     """The material that the compiler patched to make this one: `maps/MAP/brick/wall_0_64_8` is `brick/wall`."""
-    name = fold_path(name)
+    name = fold_path(name).removesuffix(".vmt")
     while patch := _PATCH.fullmatch(name):
-        name = patch[1].removesuffix("_wvt_patch")
+        name = patch[1] if patch[1].startswith("maps/") else _EARLIER_PATCH.sub("", patch[1])
     return name
 
 
