@@ -27,11 +27,13 @@ def gltf_validator():
 
 @pytest.fixture(scope="session", autouse=True)
 def no_installed_games(tmp_path_factory):
-    """Keep every test, wider fixture and child process away from the games of whoever runs it."""
+    """Keep every test, and the fixtures that outlive one, away from the games of whoever runs it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LEVELPORT_GAMES", str(tmp_path_factory.mktemp("no games")))
         patch.setenv("LEVELPORT_HOME", str(tmp_path_factory.mktemp("shared home")))
         patch.delenv("T3_GAME_DIR", raising=False)
+        patch.setattr("levelport.assets.thief.finding._windows_registry", lambda: None)
+        patch.setattr("levelport.assets.thief.finding._gog_folders", list)
         yield
 
 

@@ -60,6 +60,13 @@ def test_names_in_any_case_and_alphabet(tmp_path):
     assert list(found.values()) == [b"1", b"2"]
 
 
+@pytest.mark.parametrize("name", ["A/B.C", "/a/b.c", "./a/b.c", "a//b.c", "a/./b.c", "a\\b.c"])
+def test_names_that_packers_leave_unfolded(tmp_path, name):
+    write_tree(tmp_path, {"x.gma": make_gma({name: b"1"})})
+    for path in (write_large_vpk(tmp_path / "x_dir.vpk", {name: b"1"}), tmp_path / "x.gma"):
+        assert read_all(path, ["a/b.c"]) == {"a/b.c": b"1"}
+
+
 def test_names_with_one_hash_are_told_apart(tmp_path):
     first, second = "plumless.txt", "buckeroo.txt"
     assert zlib.crc32(first.encode()) == zlib.crc32(second.encode())

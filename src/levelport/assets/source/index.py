@@ -4,7 +4,7 @@ import contextlib
 import os
 import struct
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,19 +42,24 @@ def path_hash(folded_path: str) -> int:
 
 
 def build_index(paths: Sequence[bytes], entries: Sequence[int], starts: Sequence[int] = ()) -> Index:
-    joined = b"\0" + b"\0".join(paths)
-    if not joined.isascii() or any(odd in joined for odd in (b"\\", b"//", b"./", b"\0/")):
-        hashes = (path_hash(fold_path(decode(path))) for path in paths)
-        keys = np.fromiter(hashes, np.uint64, len(paths))
-    else:
-        keys = np.fromiter(map(zlib.crc32, map(bytes.lower, paths)), np.uint64, len(paths))
+    keys = np.fromiter(_hashes(paths), np.uint64, len(paths))
     keys = np.sort(keys << np.uint64(32) | np.arange(len(paths), dtype=np.uint64))  # twins keep their order
     order = keys.astype(np.uint32)
     return Index(
         (keys >> np.uint64(32)).astype("<u4"),
-        np.array(entries, np.int64).astype("<u4")[order],
+        np.fromiter(entries, np.int64, len(entries)).astype("<u4")[order],
         np.array(starts, "<u8")[order] if starts else np.empty(0, "<u8"),
     )
+
+
+def _hashes(paths: Sequence[bytes]) -> Iterator[int]:
+    """Valve's tools write paths that are folded already, and checking that for all at once is quicker than folding."""
+    joined = b"/".join([b"", *paths])
+    characters = np.frombuffer(joined, np.uint8)
+    before_slashes = characters[np.flatnonzero(characters[1:] == ord("/"))].tobytes()
+    if not joined.isascii() or b"\\" in joined or b"/" in before_slashes or b"." in before_slashes:
+        return (path_hash(fold_path(decode(path))) for path in paths)
+    return map(zlib.crc32, paths if joined.lower() == joined else map(bytes.lower, paths))
 
 
 class IndexCache:

@@ -12,7 +12,7 @@ from levelport.core.steam import app_folder, apps_folder, chosen_places
 
 GAMEINFO = "gameinfo.txt"
 
-_SPELLINGS = (GAMEINFO,) if sys.platform == "win32" else (GAMEINFO, "GameInfo.txt", "Gameinfo.txt", "GAMEINFO.TXT")
+_SPELLINGS = (GAMEINFO,) if sys.platform == "win32" else (GAMEINFO, "GameInfo.txt", "Gameinfo.txt")
 _DEEPEST_MAP = 5  # `custom/NAME/maps/workshop/NUMBER`
 
 

@@ -33,6 +33,7 @@ class Pack(ABC):
     def __init__(self, path: Path, cache: IndexCache) -> None:
         self._path = path
         self._label = label_of(path)
+        self._entries: dict[int, Span] = {}
         self.answer = Answer(Origin.GAME, self._label)
         with explaining("read it", Path(self._label)):
             status = path.stat()
@@ -62,11 +63,18 @@ class Pack(ABC):
         """The data, and the CRC that it should have."""
 
     def _entry_at(self, offset: int) -> Span:
-        size = max(0, min(_ENTRY_BYTES, self._size - offset))
-        return Span(self._label, f"entry at {offset:#x}", _read_range(self._path, offset, size))
+        """The last one is kept: a file is asked for, and then read."""
+        if offset not in self._entries:
+            data = _read_range(self._path, offset, max(0, min(_ENTRY_BYTES, self._size - offset)))
+            self._entries = {offset: Span(self._label, f"entry at {offset:#x}", data)}
+        return self._entries[offset]
 
 
 class Vpk(Pack):
+    def __init__(self, path: Path, cache: IndexCache) -> None:
+        super().__init__(path, cache)
+        self._parts: dict[int, Path] = {}
+
     def _list(self) -> Index:
         start, end = self._tree_range
         limits.check(self._label, "the size of the directory", end - start, _TREE_BYTES)
@@ -95,10 +103,15 @@ class Vpk(Pack):
         preload = _read_range(self._path, offset + member.preload_offset, member.preload_length)
         if member.part == vpk.IN_DIRECTORY or not member.length:
             return preload + _read_range(self._path, self._tree_range[1] + member.offset, member.length), member.crc
-        name = vpk.part_name(self._path.name, member.part)
-        if (part := child(self._path.parent, name)) is None:
-            raise FormatError(f"{self._label}: its part {printable(name)} is not beside it")
-        return preload + _read_range(part, member.offset, member.length), member.crc
+        return preload + _read_range(self._part(member.part), member.offset, member.length), member.crc
+
+    def _part(self, number: int) -> Path:
+        if number not in self._parts:
+            name = vpk.part_name(self._path.name, number)
+            if (part := child(self._path.parent, name)) is None:
+                raise FormatError(f"{self._label}: its part {printable(name)} is not beside it")
+            self._parts[number] = part
+        return self._parts[number]
 
 
 class Gma(Pack):
@@ -134,10 +147,10 @@ def _read_range(path: Path, offset: int, size: int) -> bytes:
     if not size:
         return b""
     try:
-        with path.open("rb", buffering=0) as stream:
+        with path.open("rb") as stream:
             if offset + size > os.fstat(stream.fileno()).st_size:
                 raise cut_off(label_of(path))
-            limits.check(label_of(path), "the size of a file", size, limits.UNPACKED_BYTES)
+            limits.check(path.name, "the size of a file", size, limits.UNPACKED_BYTES)
             stream.seek(offset)
             return stream.read(size)
     except OSError as error:
