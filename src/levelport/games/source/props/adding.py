@@ -136,7 +136,9 @@ class _VertexLight:
         path = f"sp_hdr_{prop.number}.vhv" if uses_hdr(self._building.bsp) else f"sp_{prop.number}.vhv"
         try:
             data = self._building.assets.find(path)
-            return None if data is None else found.model.baked_light(found.shape, path, data)
+            # Maps of version 21 come with light for a recompiled model, whose vertices are still the same.
+            lenient = self._building.bsp.version >= 21
+            return None if data is None else found.model.baked_light(found.shape, path, data, any_checksum=lenient)
         except LevelportError as error:
             self._building.level.ledger.note("bad-prop-light", f"{error}; the prop takes the light around it.", path)
             return None

@@ -78,10 +78,11 @@ class Model:
             self._colliders[key] = self._add_collider([points for points in pieces if _has_volume(points)])
         return self._colliders[key]
 
-    def baked_light(self, shape: Shape, path: str, data: Bytes) -> Pixels | None:
-        """None when it was baked for another model of this name, which the game does not use either."""
+    def baked_light(self, shape: Shape, path: str, data: Bytes, *, any_checksum: bool) -> Pixels | None:
+        """None when it was baked for another model of this name."""
         light = read_vertex_light(path, data)
-        if light.checksum != self._mdl.checksum or len(light.colours) != self._studio.lit_vertex_count:
+        is_ours = any_checksum or light.checksum == self._mdl.checksum
+        if not is_ours or len(light.colours) != self._studio.lit_vertex_count:
             return None
         return _opaque(light.colours[shape.light_rows])
 
