@@ -31,11 +31,22 @@ def sample():
     b.entity("light_environment", _light=(255, 255, 255, 200), _ambient=(9, 9, 9, 20), pitch=-45, _lightscaleHDR=1)
     b.entity("light_spot", _light=(255, 255, 255, 200), _cone=40, _linear_attn=1, _distance=300, style=32, spawnflags=1)
     b.entity("light", _light=(255, 255, 255, 200), _fifty_percent_distance=50, _zero_percent_distance=99)
+    b.entity("infodecal", texture="floor", origin=(9, 9, 1))
+    b.entity("sky_camera", origin=(9, 9, 99), scale=16, fogenable=1, fogstart=9, fogend=99, fogcolor=(1, 2, 3))
+    b.entity("env_fog_controller", fogenable=1, fogstart=9, fogend=99, fogmaxdensity=0.5)
+    b.entity("env_wind", minwind=9, maxwind=99, angles=(0, 9, 0))
+    b.entity("ambient_generic", message="a.wav", radius=99, health=5, pitch=99)
+    b.entity("env_soundscape", soundscape="a", radius=99)
+    b.overlay("floor", (9, 9, 0), [(-8, 8), (-8, -8), (8, -8), (8, 8)], range(20))
+    b.cubemaps += [(0, 0, 9), (900, 0, 9)]
+    b.area((-999, -999, -999), (999, 999, 999))
+    b.area((-999, -999, 0), (999, 999, 999))
     b.static_prop("models/crate.mdl")
     b.pack("materials/floor.vmt", "LightmappedGeneric { $basetexture floor }")
     b.pack("materials/floor.vtf", write_vtf([Image(PixelFormat.RGBA8, 4, 4, [bytes(64)])]))
     for style in (0, 1):
         b.light(lambda *_: 0.5, style=style)
+    b.light(lambda *_: 0.5, hdr=True)
     return b.build()
 
 

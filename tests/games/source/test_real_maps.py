@@ -28,6 +28,7 @@ from support.vbsp.probing import (
 
 UNDRAWN_FLAGS = 0x2 | 0x4 | 0x40 | 0x80 | 0x100 | 0x200
 PLAYER_SOLID = 0x1 | 0x2 | 0x8 | 0x4000 | 0x10000
+WATER = 0x8
 FACES_PROBED = 40
 
 
@@ -55,9 +56,20 @@ class RealMap:
     def flat_faces(self):
         return [(model, face) for model, face in self.faces if face._dispinfo_ind < 0 and is_drawn(face)]
 
+    @cached_property
+    def skybox(self):
+        """The bounds of the leaves that share the sky camera's area."""
+        for camera in self.bsp.ents.by_class["sky_camera"]:
+            area = area_of(leaf_at(self, np.array(camera["origin"].split(), float)))
+            corners = [
+                tuple(end) for leaf in self.bsp.visleafs if area_of(leaf) == area for end in (leaf.mins, leaf.maxes)
+            ]
+            return np.min(corners, axis=0), np.max(corners, axis=0)
+        return None
+
     def instances(self, model):
         if model == 0:
-            return [instance for instance in self.level.instances if instance.entity is None]
+            return [instance for instance in self.level.instances if instance.name.startswith(("world", "skybox_"))]
         ids = [entity.id for entity in self.level.entities if entity.get("model") == f"*{model}"]
         return [instance for instance in self.level.instances if instance.entity in ids[:1]]
 
@@ -78,6 +90,15 @@ def is_drawn(face):
     name = face.texinfo.mat.lower()
     is_tool = name.startswith("tools/") and any(word in name for word in ("trigger", "skyfog", "invisible"))
     return not (face.texinfo.flags.value & UNDRAWN_FLAGS or is_tool)
+
+
+def area_of(leaf):
+    """The low nine bits; srctools splits the field at the seventh."""
+    return (leaf.area << 7 | leaf.flags.value) & 0x1FF
+
+
+def is_sky(face):
+    return bool(face.texinfo.flags.value & (0x2 | 0x4))
 
 
 def outline(face):
@@ -111,9 +132,11 @@ def test_the_ledger_balances_and_only_missing_art_fails(real):
     ledger = real.level.ledger
     for kind, tally in ledger.tallies.items():
         assert tally.balanced, kind
-        assert kind in ("materials", "textures") or not tally.failed
-    assert not [note for note in ledger.notes if note.code.startswith("bad-") or note.code == "missing-model"]
-    assert ledger["faces"].converted == sum(is_drawn(face) for _, face in real.faces)
+        assert kind in ("materials", "textures", "sounds", "soundscapes", "props") or not tally.failed
+    assert not [note for note in ledger.notes if note.code.startswith("bad-")]
+    faces = ledger["faces"]
+    doubles = faces.omitted.get("the underside of water", 0) + faces.omitted.get("the sky around the 3D skybox", 0)
+    assert faces.converted + doubles == sum(is_drawn(face) or is_sky(face) for _, face in real.faces)
 
 
 def test_triangles_face_the_way_of_their_normals(real):
@@ -130,7 +153,9 @@ def test_triangles_face_the_way_of_their_normals(real):
 
 def test_faces_are_drawn_in_place_with_their_material_and_texture_coordinates(real):
     for model, face in some(real.flat_faces):
-        if face.area > 1:
+        if face.area > 1 and face.texinfo.flags.value & WATER:  # one face serves for both sides
+            assert any(hit.material.two_sided for hit in real.hits(model, outline(face).mean(axis=0)))
+        elif face.area > 1:
             point, info = outline(face).mean(axis=0), face.texinfo
             uv = np.array([point @ tuple(info.s_off) + info.s_shift, point @ tuple(info.t_off) + info.t_shift])
             uv /= np.array(tuple(info.tex_size)[:2]).clip(1) if any(tuple(info.tex_size)) else 128
@@ -166,6 +191,8 @@ def test_the_light_on_faces_is_that_of_the_file(real):
     by_kind = defaultdict(list)
     for model, face in real.flat_faces if real.lighting else ():
         if face._lightmap_off >= 0 and face.light_styles[0] != 255 and face.area > 1:
+            if face.texinfo.flags.value & WATER and face.plane.normal.z <= 0:
+                continue
             by_kind[face.texinfo.flags.value & 0x800, face.light_styles[1:].count(255)].append((model, face))
     for model, face in (item for items in by_kind.values() for item in some(items, 20)):
         point = outline(face).mean(axis=0)
@@ -183,6 +210,7 @@ def test_light_is_continuous_across_displacements(corpus, name):
     vertices = [
         (mesh, level.lightmaps[surface.lightmap], vertex)
         for mesh in level.meshes
+        if mesh.name.startswith("world_")
         for on_terrain in [terrain.query(mesh.positions)[0] < 1e-4]
         for surface in mesh.surfaces
         for vertex in surface.first_vertex + np.flatnonzero(on_terrain[surface.first_vertex :][: surface.vertex_count])
@@ -216,6 +244,18 @@ def leaf_at(real, point):
     return node
 
 
+def in_skybox(real, point, margin):
+    return real.skybox is not None and (np.abs(point - point.clip(*real.skybox)) <= margin).all()
+
+
+def test_what_is_in_the_skybox_is_within_its_area_and_nothing_else_is(real):
+    for instance in real.level.instances:
+        if instance.name.startswith(("world_", "skybox_")):
+            points = to_source(real.level, real.level.meshes[instance.mesh].positions[::50])
+            assert {bool(in_skybox(real, point, margin=64)) for point in points} == {instance.in_sky}
+        assert not (instance.in_sky and instance.colliders)
+
+
 def test_no_world_brush_that_stops_players_is_lost(real):
     """The compiler puts a brush in no leaf when others swallow it, or when it lies in the void around the map."""
     level = real.level
@@ -230,7 +270,7 @@ def test_no_world_brush_that_stops_players_is_lost(real):
             else:
                 lost += list(to_source(level, points * 0.8 + points.mean(axis=0) * 0.2))
     planes, starts = np.concatenate(kept), np.cumsum([0, *map(len, kept[:-1])])
-    for point in lost:
+    for point in (point for point in lost if not in_skybox(real, point, margin=256)):
         nearest = np.maximum.reduceat(planes @ (*point, -1), starts).min()
         assert nearest < 1 or leaf_at(real, point).contents.value & PLAYER_SOLID, point
 

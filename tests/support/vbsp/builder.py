@@ -25,7 +25,7 @@ class MapBuilder:
     `**surface` stands for the fields of `Surface`. Brushes and their sides can be changed until `build`.
     With `carve`, the parts of faces that solid brushes hide are cut away and the T-junctions are mended;
     without it, every visible side is one face. `sun_shadow_bytes` is 1 or 4 for the data that Counter-Strike: Global
-    Offensive keeps for each luxel after each style's light.
+    Offensive keeps for each luxel after each style's light. `cubemaps` is a list of positions.
     """
 
     def __init__(self, *, carve=False, sun_shadow_bytes=0, **worldspawn):
@@ -35,6 +35,9 @@ class MapBuilder:
         self.brushes = []
         self.faces = []
         self.props = []
+        self.overlays = []
+        self.cubemaps = []
+        self.areas = []
         self.files = {}
         self.textures = {}
         self.lights = {False: {}, True: {}}
@@ -124,6 +127,28 @@ class MapBuilder:
         offsets, alphas = np.broadcast_to(offsets, flat.shape), np.broadcast_to(alphas, (side, side))
         face.displacement = Displacement(corners, power, offsets, alphas, int(contents), 1 << 31 | collision_flags)
         return face.displacement
+
+    def overlay(self, material, origin, corners, faces, *, normal=(0, 0, 1), across=(1, 0, 0), order=0, mirrored=False):
+        """`corners` are four (x, y) with x along `across`, from the picture's top left round by its bottom left.
+
+        `faces` count in the order of compiling: brush sides, then loose faces and displacements.
+        """
+        stored = np.column_stack([corners, [*across, mirrored]])
+        self.overlays.append((material, {
+            "face_count_and_order": order << 14 | len(faces), "faces": [*faces, *[0] * (64 - len(faces))],
+            "u": (0, 1), "v": (0, 1), "corners": stored, "origin": origin, "normal": normal,
+        }))  # fmt: skip
+
+    def room(self, mins, maxs, material=Surface.material):
+        """Six walls around this space, drawn on the inside."""
+        for index, inward in enumerate(("east", "west", "north", "south", "top", "bottom")):
+            box, (axis, is_high) = np.array([mins, maxs]), divmod(index, 2)
+            box[1 - is_high, axis] = box[is_high, axis] + (16 if is_high else -16)
+            self.box(*np.sort(box, axis=0), "tools/toolsnodraw", sides={inward: material})
+
+    def area(self, mins, maxs):
+        """Makes the open leaves within this box an area. Without a call, all open leaves are one area."""
+        self.areas.append(np.array([mins, maxs]))
 
     def light(self, function, *, style=0, hdr=False):
         """Bake `function(positions, normals)`: arrays of (n, 3) to linear light that broadcasts to (n, 3).

@@ -9,6 +9,7 @@ from levelport.formats.source.lumps import I32, U16, Lump, SurfaceFlag
 from support.vbsp import carving, polygons
 from support.vbsp.container import leaf_lump_version
 from support.vbsp.lightmaps import Lightmap, world_axes
+from support.vbsp.shapes import Surface
 from support.vbsp.tables import Planes, Pool, Table
 from support.vbsp.tree import Item, Tree
 
@@ -21,7 +22,7 @@ def compile_lumps(builder, version):
     compiler = _Compiler(builder, version)
     for model, origin in enumerate(builder.model_origins):
         compiler.add_model(model, origin)
-    parts = compiler.geometry_lumps() | compiler.face_lumps() | compiler.fixed_lumps()
+    parts = compiler.placed_lumps() | compiler.geometry_lumps() | compiler.face_lumps() | compiler.fixed_lumps()
     parts[Lump.ENTITIES] = b"".join(builder.entities) + b"\0"
     return {index: part if isinstance(part, bytes) else part.tobytes() for index, part in parts.items()}
 
@@ -139,6 +140,23 @@ class _Compiler:
         self.disp_triangles += [_WALKABLE_AND_BUILDABLE] * (2 * 4**displacement.power)
         return index
 
+    def placed_lumps(self):
+        overlays = Table(lumps.OVERLAY)
+        for material, fields in self.builder.overlays:
+            overlays.add(
+                texinfo=self._texinfo(Surface(material), np.eye(3)[2], np.zeros((2, 3)), np.zeros(3)), **fields
+            )
+        cubemaps = np.array([(origin, 0) for origin in self.builder.cubemaps], lumps.CUBEMAP)
+        return {Lump.OVERLAYS: overlays.array(), Lump.CUBEMAPS: cubemaps}
+
+    def _leaves(self):
+        leaves = self.tree.leaves.array()
+        is_open = leaves["area_and_flags"] > 0
+        leaves["area_and_flags"] *= not self.builder.areas
+        for area, (low, high) in enumerate(self.builder.areas, 1):
+            leaves["area_and_flags"][is_open & ((leaves["mins"] >= low) & (leaves["maxs"] <= high)).all(axis=1)] = area
+        return leaves
+
     def geometry_lumps(self):
         names = [name.encode() + b"\0" for name in self.names]
         return {
@@ -147,7 +165,7 @@ class _Compiler:
             Lump.VERTICES: np.array(list(self.vertices), "<f4"),
             Lump.NODES: self.tree.nodes.array(),
             Lump.TEXINFO: self.texinfo.array(),
-            Lump.LEAVES: self.tree.leaves.array(),
+            Lump.LEAVES: self._leaves(),
             Lump.EDGES: np.array(list(self.edges), U16),
             Lump.SURFEDGES: np.array(self.surfedges, I32),
             Lump.MODELS: self.models.array(),

@@ -35,22 +35,30 @@ def add_soundscapes(sounds: Sounds) -> None:
     level, all_keys = sounds.building.level, sounds.building.keys
     entities = [entity for entity, keys in enumerate(all_keys) if class_of(keys) in _CLASSES]
     tally = level.ledger["soundscapes"]
+    settings = {entity: _add_soundscape(sounds, entity) for entity in entities}
+    if not entities:
+        return
     with sounds.reading_scripts():
         of_map = [f"scripts/soundscapes_{level.name}.txt"]
         scripts = Scripts(sounds.building.assets.find, "scripts/soundscapes_manifest.txt", of_map)
-        for entity in entities:
-            own = all_keys[entity]
-            main = sounds.entity_named(own.get("mainsoundscapename", ""))
-            keys = own if main is None else all_keys[main]
-            name, radius = keys.get("soundscape", ""), min(number(own, "radius", 128), FARTHEST)
-            enabled = radius != 0 and not number(own, "startdisabled")  # without a radius, only a trigger starts it
-            metres = max(radius, 0) * level.space.metres_per_unit
-            level.soundscapes.append(Soundscape(level.entities[entity].id, name, metres, enabled))
-            if script := scripts.entry(name):
+        for entity, keys in settings.items():
+            if script := scripts.entry(keys.get("soundscape", "")):
                 level.speakers += list(_speakers(sounds, scripts, script, entity, keys))
                 tally.converted += 1
     tally.read = len(entities)
     tally.fail("its script is missing or damaged", tally.read - tally.converted)
+
+
+def _add_soundscape(sounds: Sounds, entity: int) -> Keys:
+    """Returns the keys that name its script and its positions, which a proxy borrows."""
+    level, own = sounds.building.level, sounds.building.keys[entity]
+    main = sounds.entity_named(own.get("mainsoundscapename", ""))
+    keys = own if main is None else sounds.building.keys[main]
+    radius = min(number(own, "radius", 128), FARTHEST)
+    enabled = radius != 0 and not number(own, "startdisabled")  # without a radius, only a trigger starts it
+    metres = max(radius, 0) * level.space.metres_per_unit
+    level.soundscapes.append(Soundscape(level.entities[entity].id, keys.get("soundscape", ""), metres, enabled))
+    return keys
 
 
 def _speakers(sounds: Sounds, scripts: Scripts, script: Block, entity: int, keys: Keys) -> Iterator[Speaker]:
