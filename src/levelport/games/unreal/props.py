@@ -24,7 +24,7 @@ _PULSING_GLOW = 255
 def add_props(building: Building, models: Models, zones: MapZones, *, baked: bool) -> None:
     tally = building.level.ledger["props"]
     for item in building.placed:
-        draw_type = item.settings.label("drawtype")
+        draw_type = _draw_type(item.settings)
         if draw_type == "mesh" and not item.entity.editor_only and not item.settings.flag("bhidden"):
             tally.read += 1
             tally.omit("levelport does not convert animated meshes")
@@ -39,6 +39,12 @@ def add_props(building: Building, models: Models, zones: MapZones, *, baked: boo
             else:
                 tally.converted += 1
                 _add_prop(building, item, model, models, zones, baked)
+
+
+def _draw_type(settings: Settings) -> str:
+    """The defaults of a mod's class are not known. A mapper who gave one of its actors a mesh saw that mesh."""
+    is_guessed = settings.kin != settings.stored.class_name and not settings.stores("drawtype")
+    return "staticmesh" if is_guessed and settings.stores("staticmesh") else settings.label("drawtype")
 
 
 def draw_transform(item: Placed, space: Space) -> Transform:
