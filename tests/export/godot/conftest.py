@@ -12,6 +12,8 @@ from levelport.launch.tools import run_tool
 from support.godot import run_snippet
 
 _METHODS = {"compatibility": "gl_compatibility", "forward_plus": "forward_plus"}
+# A virtual screen has no V-Sync. Forward+ says the second as it quits, after any ReflectionProbe has been drawn.
+_NOT_OURS = ("V-Sync", '7 RIDs of type "Texture" were leaked')
 _DRAWING = """\
 extends "res://addons/levelport/tools/tool.gd"
 
@@ -72,7 +74,7 @@ def draw(godot, renderer, tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("LEVELPORT_HOME", str(scratch / "home"))
             ran = run_tool(find_godot(Path(godot)), project, str(script), {}, seconds=200, window=window)
-        warnings = [line for line in ran.warnings if "V-Sync" not in line]  # a virtual screen has none
+        warnings = [line for line in ran.warnings if not any(words in line for words in _NOT_OURS)]
         assert (ran.failure, ran.errors, warnings) == (None, [], [])
         assert json.loads(ran.files["answer.json"]) == {"method": _METHODS[renderer]}
         frames = {}

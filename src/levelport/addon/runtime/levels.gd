@@ -24,3 +24,8 @@ static func environment_of(viewport: Viewport) -> Environment:
 		return camera.environment
 	var world := viewport.find_world_3d()
 	return world.environment if world.environment != null else world.fallback_environment
+
+
+## What turns a picture that was drawn in [param environment] back into light.
+static func picture_energy(environment: Environment) -> float:
+	return 1.0 / maxf(environment.tonemap_exposure, 0.0001) if environment != null else 1.0

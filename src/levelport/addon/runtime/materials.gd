@@ -1,7 +1,7 @@
 @tool
 extends Node
-## Gives a level's surfaces what shared materials cannot hold: each mesh's baked vertex light, the picture of the sky,
-## and the fog that additive and multiplying surfaces fade in.
+## Gives a level's surfaces what shared materials cannot hold: each mesh's baked vertex light, the sky's picture and
+## how it is turned, the fog that additive and multiplying surfaces fade in, and the current frame of an animation.
 ##
 ## It hands the renderer copies of those materials. The nodes keep the library's, so no copy is ever saved.
 
@@ -12,6 +12,8 @@ const WHOLE_NODE := -1
 
 ## The light of all vertices, row by row. A mesh's metadata [code]levelport_first_vertex[/code] is its place there.
 @export var vertex_light: Texture2D
+## The node whose sky turns with the level.
+@export_node_path("WorldEnvironment") var world_environment := ^"../Environment"
 
 var _sky_picture: Texture2D
 var _sky_environment: Environment
@@ -19,6 +21,10 @@ var _recipes: Dictionary[Material, Recipe] = {}
 var _vertex_lit_shaders: Dictionary[Shader, Shader] = {}
 var _loans: Array[Loan] = []
 var _sky_copies: Array[ShaderMaterial] = []
+var _turning: Array[ShaderMaterial] = []
+var _animated: Array[Recipe] = []
+var _turn := Basis()
+var _seconds := 0.0
 var _fading := Fading.new()
 var _fading_in_sky := Fading.new()
 var _seconds_unchecked := 0.0
@@ -30,6 +36,11 @@ class Recipe:
 	var takes_vertex_light: bool
 	var shows_sky: bool
 	var fades: bool
+	var turns: bool
+	var frames: Array
+	var frame_rate: float
+	var frame := 0
+	var animated_copies: Array[ShaderMaterial] = []
 	## The copies that surfaces without vertex light share, by whether they are scenery of the sky.
 	var shared: Dictionary[bool, ShaderMaterial] = {}
 
@@ -40,6 +51,16 @@ class Recipe:
 		takes_vertex_light = "surface.gdshaderinc" in code
 		shows_sky = "sky.gdshaderinc" in code
 		fades = takes_vertex_light and values.has(&"fog")
+		turns = values.has(&"into_level")
+		frames = source.get_meta(&"levelport_frames", [])
+		frame_rate = source.get_meta(&"levelport_frame_rate", 0.0)
+
+	func animate(seconds: float) -> void:
+		var due := posmod(floori(seconds * frame_rate), frames.size())
+		if due != frame:
+			frame = due
+			for copy: ShaderMaterial in animated_copies:
+				copy.set_shader_parameter(&"base_texture", frames[frame])
 
 
 ## A copy that the renderer draws a surface with.
@@ -49,37 +70,48 @@ class Loan:
 	var copy: ShaderMaterial
 
 
-## The copies that fade in one fog.
+## The copies that add or multiply in one environment.
 class Fading:
 	var copies: Array[ShaderMaterial] = []
 	var _fog := Vector4.ZERO
+	var _tone := Vector2(1.0, 0.0)
 
 	func follow(environment: Environment) -> void:
 		var fog := Vector4.ZERO
 		if environment != null and environment.fog_enabled:
 			var curve := environment.fog_depth_curve if environment.fog_mode == Environment.FOG_MODE_DEPTH else 0.0
 			fog = Vector4(environment.fog_depth_begin, environment.fog_depth_end, environment.fog_density, curve)
-		if fog != _fog:
+		var tone := Vector2(1.0, 0.0)
+		# With any of these effects, Compatibility too exposes only the finished frame.
+		var effects: Array[StringName] = [&"glow_enabled", &"adjustment_enabled", &"ssao_enabled"]
+		if environment != null and not effects.any(environment.get):
+			var is_filmic := environment.tonemap_mode == Environment.TONE_MAPPER_FILMIC
+			tone = Vector2(maxf(environment.tonemap_exposure, 0.0001), environment.tonemap_white if is_filmic else 0.0)
+		if fog != _fog or tone != _tone:
 			_fog = fog
+			_tone = tone
 			for copy: ShaderMaterial in copies:
 				copy.set_shader_parameter(&"fog", fog)
+				copy.set_shader_parameter(&"tone", tone)
 
 
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_POST_ENTER_TREE:
 			refresh()
-			RenderingServer.frame_pre_draw.connect(_follow_fog)
-		NOTIFICATION_READY:
-			set_process(Engine.is_editor_hint())
+			RenderingServer.frame_pre_draw.connect(_follow)
 		NOTIFICATION_EXIT_TREE:
-			RenderingServer.frame_pre_draw.disconnect(_follow_fog)
+			RenderingServer.frame_pre_draw.disconnect(_follow)
 			_take_back()
 
 
-## A material sends no signal when it is edited.
 func _process(delta: float) -> void:
-	_seconds_unchecked += delta
+	if not Engine.is_editor_hint():
+		_seconds += delta
+		for recipe: Recipe in _animated:
+			recipe.animate(_seconds)
+		return
+	_seconds_unchecked += delta  # a material sends no signal when it is edited
 	if _seconds_unchecked >= EDIT_CHECK_SECONDS:
 		_seconds_unchecked = 0.0
 		if _recipes.keys().any(_was_edited):
@@ -109,7 +141,8 @@ func show_sky(picture: Texture2D, environment: Environment) -> void:
 	_sky_environment = environment
 	for copy: ShaderMaterial in _sky_copies:
 		copy.set_shader_parameter(&"picture", picture)
-		copy.set_shader_parameter(&"has_picture", picture != null)
+		copy.set_shader_parameter(&"picture_energy", Levels.picture_energy(environment) if picture != null else 0.0)
+	_turn_sky()
 
 
 func _lend(node: GeometryInstance3D, surface: int, source: Material, first_vertex: int) -> void:
@@ -120,7 +153,7 @@ func _lend(node: GeometryInstance3D, surface: int, source: Material, first_verte
 	var loan := Loan.new()
 	if first_vertex >= 0 and recipe.takes_vertex_light:
 		loan.copy = _copy(source, first_vertex, in_sky)
-	elif recipe.fades or (recipe.shows_sky and not in_sky):  # the scenery cannot show its own picture
+	elif recipe.fades or recipe.turns or not recipe.frames.is_empty():
 		if not recipe.shared.has(in_sky):
 			recipe.shared[in_sky] = _copy(source, -1, in_sky)
 		loan.copy = recipe.shared[in_sky]
@@ -144,6 +177,8 @@ func _take_back() -> void:
 	_loans.clear()
 	_recipes.clear()
 	_sky_copies.clear()
+	_turning.clear()
+	_animated.clear()
 	_fading = Fading.new()
 	_fading_in_sky = Fading.new()
 
@@ -179,8 +214,14 @@ func _copy(source: Material, first_vertex: int, in_sky: bool) -> Material:
 			copy.set_shader_parameter(uniform, recipe.values[uniform])
 	copy.render_priority = source.render_priority
 	copy.next_pass = _copy(source.next_pass, first_vertex, in_sky)
-	if recipe.shows_sky:
+	if recipe.shows_sky and not in_sky:  # the scenery cannot show its own picture
 		_sky_copies.append(copy)
+	if recipe.turns:
+		_turning.append(copy)
+	if not recipe.frames.is_empty():
+		if recipe.animated_copies.is_empty():
+			_animated.append(recipe)
+		recipe.animated_copies.append(copy)
 	if recipe.fades:
 		(_fading_in_sky if in_sky else _fading).copies.append(copy)
 	return copy
@@ -194,10 +235,26 @@ func _vertex_lit(shader: Shader) -> Shader:
 	return _vertex_lit_shaders[shader]
 
 
-func _follow_fog() -> void:
+func _follow() -> void:
+	var level := get_parent() as Node3D
+	var turn := level.global_basis.orthonormalized() if level != null else Basis()
+	if not turn.is_equal_approx(_turn):
+		_turn = turn
+		_turn_sky()
 	var around := Levels.environment_of(get_viewport())
 	_fading.follow(around)
 	_fading_in_sky.follow(_sky_environment if _sky_environment != null else around)
+
+
+func _turn_sky() -> void:
+	for copy: ShaderMaterial in _turning:
+		copy.set_shader_parameter(&"into_level", _turn.transposed())
+	if Engine.is_editor_hint():  # the editor would save the change
+		return
+	var own := get_node_or_null(world_environment) as WorldEnvironment
+	for environment: Environment in [own.environment if own != null else null, _sky_environment]:
+		if environment != null and environment.resource_local_to_scene:
+			environment.sky_rotation = _turn.get_euler()
 
 
 func _was_edited(source: ShaderMaterial) -> bool:

@@ -1,7 +1,7 @@
 extends Node3D
 ## Shows a level's sky: scenery that is built aside, and is seen as the background and on the surfaces that show sky.
 ##
-## The scenery is the meshes with the metadata [code]levelport_in_sky[/code]. While the game runs they are drawn in a
+## The scenery is all that has the metadata [code]levelport_in_sky[/code]. While the game runs it is drawn in a
 ## world of their own, from where this node stands. Hiding this node turns the sky off.
 
 const Levels := preload("levels.gd")
@@ -13,7 +13,7 @@ const EVERYWHERE := AABB(-Vector3.ONE * 1e6, Vector3.ONE * 2e6)
 
 ## How far the view of the scenery moves when the camera moves one metre. At 0 the scenery is infinitely far.
 @export var parallax := 0.0
-## The background, ambient light and fog of the scenery.
+## The background, ambient light and fog of the scenery. Its exposure only fits the light into the picture's range.
 @export var environment: Environment
 ## The sky is the background only while this node's environment is the one in effect.
 @export_node_path("WorldEnvironment") var world_environment := ^"../Environment"
@@ -85,7 +85,7 @@ func _build() -> void:
 	var quad := QuadMesh.new()
 	quad.material = ShaderMaterial.new()
 	quad.material.shader = BACKDROP
-	quad.material.set_shader_parameter(&"has_picture", true)
+	quad.material.set_shader_parameter(&"picture_energy", Levels.picture_energy(environment))
 	quad.material.set_shader_parameter(&"picture", _view.get_texture())
 	_backdrop = MeshInstance3D.new()
 	_backdrop.mesh = quad
@@ -103,7 +103,8 @@ func _gather(level: Node3D) -> void:
 	_scenery.clear()
 	for node: VisualInstance3D in visuals:
 		if node.get_meta(&"levelport_in_sky", false):
-			var box := into_level * node.global_transform * node.get_aabb()
+			var own: AABB = node.visibility_aabb if node is GPUParticles3D else node.get_aabb()
+			var box := into_level * node.global_transform * own
 			_bounds = box if _scenery.is_empty() else _bounds.merge(box)
 			_scenery.append(node.get_instance_id())
 	_move_scenery(_view.world_3d)

@@ -1,16 +1,17 @@
 // A surface that hides what is behind it and shows the sky. LP_BACKDROP spreads it over the far end of the view.
 
 #include "res://addons/levelport/runtime/colour_space.gdshaderinc"
+#include "res://addons/levelport/runtime/heavens.gdshaderinc"
 
 render_mode unshaded, fog_disabled;
 #if defined(LP_TWO_SIDED) || defined(LP_BACKDROP)
 render_mode cull_disabled;
 #endif
 
-// Shown in the editor, and in a level without scenery.
-uniform vec4 colour : source_color = vec4(0.0, 0.0, 0.0, 1.0);
-// The level's Sky node sets these two.
-uniform bool has_picture = false;
+// From the world's axes to the level's, as its Materials node sets it.
+uniform mat3 into_level = mat3(1.0);
+// The level's Sky node sets these two. At 0 there is no picture, as in the editor and in a level without scenery.
+uniform float picture_energy = 0.0;
 uniform sampler2D picture : source_color, filter_linear, repeat_disable;
 
 void vertex() {
@@ -23,5 +24,9 @@ void vertex() {
 }
 
 void fragment() {
-	ALBEDO = to_renderer(from_renderer(has_picture ? texture(picture, SCREEN_UV).rgb : colour.rgb));
+	if (picture_energy > 0.0) {
+		ALBEDO = to_renderer(from_renderer(textureLod(picture, SCREEN_UV, 0.0).rgb) * picture_energy);
+	} else {
+		ALBEDO = to_renderer(heavens(into_level * (mat3(INV_VIEW_MATRIX) * -VIEW)));
+	}
 }

@@ -9,7 +9,7 @@ const ZoneTree := preload("zone_tree.gd")
 const AFTER_THE_GAME := 1000
 
 ## Each has [code]entity[/code] (an id, or null), [code]ambient[/code] (a Color) and [code]fog[/code]: null, or
-## [code]colour[/code], [code]start[/code] and [code]end[/code] in metres.
+## [code]colour[/code], [code]start[/code] and [code]end[/code] in metres, and [code]density[/code].
 @export var zones: Array[Dictionary] = []
 @export var tree: ZoneTree
 ## The node whose environment is changed. Leave it empty to get only the signal.
@@ -50,3 +50,4 @@ func _apply(zone: Dictionary) -> void:
 		environment.fog_light_color = zone.fog.colour
 		environment.fog_depth_begin = zone.fog.start
 		environment.fog_depth_end = zone.fog.end
+		environment.fog_density = zone.fog.density

@@ -18,6 +18,8 @@ def light_node(light: Light) -> tuple[str, dict[str, Any]]:
     properties: dict[str, Any] = {"light_color": text.colour(light.colour), "light_energy": text.bounded(light.energy)}
     if not light.enabled:
         properties["visible"] = False
+    if light.casts_shadows:
+        properties["shadow_enabled"] = True
     if light.baked:
         properties["light_cull_mask"] = _ALL_LAYERS & ~BAKED_LAYER
     if light.kind is LightKind.SUN:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from levelport.export.godot import text
+from levelport.export.godot import heavens, text
 from levelport.export.godot.library import RUNTIME, Library
 from levelport.export.godot.options import GodotOptions
 from levelport.export.godot.textures import add_coverage, add_lightmap, add_texture
@@ -14,6 +14,8 @@ from levelport.level.materials import SAME_UVS, UvTransform
 _TEXTURE_UNITS = 7  # WebGL and old cards have 16, and Compatibility keeps the last 9 for itself
 _LAYERS_PER_PASS = 4  # the channels of a coverage texture
 _FIRST_PRIORITY = -128  # a further pass is translucent, and must come before all that truly is
+_DECAL_PRIORITIES = range(-100, 0)  # so must decals, which come after those passes
+_INCLUDES = {"SKY": ("spatial", "sky"), "BACKGROUND": ("sky", "background")}
 
 
 class _Pass:
@@ -41,6 +43,9 @@ class MaterialFiles:
         self._shaders: dict[tuple[str, ...], str] = {}
         self._textures: dict[tuple[int, bool], str] = {}
         self._pages: dict[int, str] = {}
+        orders = sorted({material.decal_order for material in level.materials if material.decal_order is not None})
+        step = min(1.0, len(_DECAL_PRIORITIES) / max(len(orders), 1))
+        self._priorities = {order: _DECAL_PRIORITIES[int(rank * step)] for rank, order in enumerate(orders)}
 
     def path(self, number: int, page: int | None) -> str:
         """Of a material on a lightmap page."""
@@ -61,6 +66,13 @@ class MaterialFiles:
             first.values["frames"] = text.constructed("Vector2", [max(count, 1) for count in frames])
         return self._add(material, first)
 
+    def background_path(self) -> str:
+        """Of the material of an environment's sky."""
+        one = _Pass()
+        one.features["BACKGROUND"] = True
+        self._show_heavens(one)
+        return self._add(Material("background"), one)
+
     def _add(self, material: Material, first: _Pass) -> str:
         resource = text.TextResource('gd_resource type="ShaderMaterial"')
         first, *coats = self._layered(first, material.layers) if material.layers and not material.shows_sky else [first]
@@ -68,7 +80,15 @@ class MaterialFiles:
         for number, coat in reversed(list(enumerate(coats))):
             properties = {"render_priority": min(_FIRST_PRIORITY + number, -1), **following}
             following = {"next_pass": resource.internal("ShaderMaterial", properties | self._settings(resource, coat))}
-        resource.section("resource", {"resource_name": material.name, **following, **self._settings(resource, first)})
+        properties = {"resource_name": material.name, **following}
+        if material.decal_order is not None:
+            properties["render_priority"] = self._priorities[material.decal_order]
+        properties |= self._settings(resource, first)
+        if is_animated(material):
+            paths = [self._texture(number, _has_own_alpha(material)) for number in material.frames]
+            properties["metadata/levelport_frames"] = [resource.external("Texture2D", path) for path in paths]
+            properties["metadata/levelport_frame_rate"] = text.bounded(material.frame_rate)
+        resource.section("resource", properties)
         return self._library.add("materials", material.name or "unnamed", ".tres", resource.encode())
 
     def _settings(self, resource: text.TextResource, one: _Pass) -> dict[str, Any]:
@@ -79,8 +99,9 @@ class MaterialFiles:
     def _shader(self, one: _Pass) -> str:
         chosen = tuple(name if value is True else f"{name} {value}" for name, value in one.features.items() if value)
         if chosen not in self._shaders:
-            include = f'#include "{RUNTIME}/{"sky" if "SKY" in chosen else "surface"}.gdshaderinc"'
-            lines = ["shader_type spatial;", "", *(f"#define LP_{name}" for name in chosen), include, ""]
+            kind, file = next((_INCLUDES[name] for name in chosen if name in _INCLUDES), ("spatial", "surface"))
+            include = f'#include "{RUNTIME}/{file}.gdshaderinc"'
+            lines = [f"shader_type {kind};", "", *(f"#define LP_{name}" for name in chosen), include, ""]
             code = "\n".join(lines).encode()
             self._shaders[chosen] = self._library.add("shaders", "_".join(chosen) or "plain", ".gdshader", code)
         return self._shaders[chosen]
@@ -88,19 +109,35 @@ class MaterialFiles:
     def _sky(self, material: Material) -> _Pass:
         one = _Pass()
         one.features = {"SKY": True, "TWO_SIDED": material.two_sided}
-        one.values["colour"] = text.colour(self._level.environment.background)
+        self._show_heavens(one)
         return one
+
+    def _show_heavens(self, one: _Pass) -> None:
+        air = self._level.environment
+        if air.sky_gradient or not air.sky_box:
+            one.features["SKY_GRADIENT"] = air.sky_gradient is not None
+            one.values |= heavens.plain_values(self._level)
+            return
+        one.features["SKY_BOX"] = True
+        for name, number in zip(heavens.FACES, air.sky_box, strict=True):
+            one.textures[name] = self._texture(number, False)
+        linear = [self._level.textures[number].image.format.is_linear and not self._as_png for number in air.sky_box]
+        one.values["sky_linear_faces"] = sum(is_linear << face for face, is_linear in enumerate(linear))
 
     def _surface(self, material: Material, page: int | None) -> _Pass:
         one = _Pass()
-        glows = any(material.glow)
+        glows, is_lit = any(material.glow), takes_light(material)
+        blend = material.blend
+        if material.is_water and blend is Blend.OPAQUE and material.opacity < 1:
+            blend = Blend.ALPHA
         one.features = {
-            material.blend.name: material.blend is not Blend.OPAQUE,
-            "LIGHTMAP": page is not None and takes_light(material),
+            blend.name: blend is not Blend.OPAQUE,
+            "LIGHTMAP": page is not None and is_lit,
             "UNLIT": material.unlit,
             "TWO_SIDED": material.two_sided,
             "SCROLL": any(material.uv_speed),
             "GLOW": glows,
+            "DECAL": material.decal_order is not None,
         }
         one.values = {"colour": text.colour(material.colour, material.opacity), **_rows("uv", material.uv_transform)}
         if material.blend is Blend.MASK:
@@ -109,19 +146,30 @@ class MaterialFiles:
             one.values["uv_speed"] = text.constructed("Vector2", material.uv_speed)
         if glows:
             one.values["glow"] = text.colour(material.glow)
+        if material.is_water:
+            one.features["WATER"] = True
+            self._show_heavens(one)
+            one.textures.pop("sky_bottom", None)  # it is never mirrored, and would take a texture unit
+        elif material.shine > 0 and is_lit and self._level.probes:
+            one.features["SHINE"] = True
+            one.values["shine"] = text.bounded(material.shine, 0, 1)
 
-        own_alpha = material.blend in (Blend.MASK, Blend.ALPHA) and material.opacity_texture is None
+        own_alpha = _has_own_alpha(material)
         self._bind(one, "base_texture", material.texture, needs_alpha=own_alpha)
         for name, number, needs_alpha in (
             ("second_texture", material.second_texture, own_alpha),
             ("opacity_texture", None if material.blend is Blend.OPAQUE else material.opacity_texture, True),
             ("glow_texture", material.glow_texture if glows else None, False),
             ("glow_mask", material.glow_mask, True),
-            ("normal_texture", material.normal_texture if takes_light(material) else None, False),
+            ("normal_texture", material.normal_texture if is_lit and not material.is_water else None, False),
         ):
-            one.features[name.upper()] = number is not None
-            self._bind(one, name, number, needs_alpha=needs_alpha)
-        if page is not None and takes_light(material):
+            if number is not None:
+                one.features[name.upper()] = True
+                self._bind(one, name, number, needs_alpha=needs_alpha)
+        if material.second_colour is not None:
+            one.features |= {"SECOND_TEXTURE": True, "SECOND_COLOUR": True}
+            one.values["second_colour"] = text.colour(material.second_colour)
+        if page is not None and is_lit:
             if page not in self._pages:
                 self._pages[page] = add_lightmap(self._library, self._level.lightmaps[page])
             one.textures["lightmap"] = self._pages[page]
@@ -148,13 +196,25 @@ class MaterialFiles:
     def _bind(self, one: _Pass, name: str, number: int | None, *, needs_alpha: bool) -> None:
         if number is None:
             return
-        texture, key = self._level.textures[number], (number, needs_alpha)
-        if key not in self._textures:
-            self._textures[key] = add_texture(self._library, texture, as_png=self._as_png, needs_alpha=needs_alpha)
-        one.textures[name] = self._textures[key]
+        texture = self._level.textures[number]
+        one.textures[name] = self._texture(number, needs_alpha)
         if texture.clamp_u or texture.clamp_v:
             one.features["CLAMP"] = True
             one.values[f"{name}_clamp"] = texture.clamp_u + 2 * texture.clamp_v
+
+    def _texture(self, number: int, needs_alpha: bool) -> str:
+        if (key := (number, needs_alpha)) not in self._textures:
+            texture = self._level.textures[number]
+            self._textures[key] = add_texture(self._library, texture, as_png=self._as_png, needs_alpha=needs_alpha)
+        return self._textures[key]
+
+
+def is_animated(material: Material) -> bool:
+    return len(material.frames) > 1 and material.frame_rate > 0 and not material.shows_sky
+
+
+def _has_own_alpha(material: Material) -> bool:
+    return material.blend in (Blend.MASK, Blend.ALPHA) and material.opacity_texture is None
 
 
 def takes_light(material: Material) -> bool:

@@ -37,6 +37,8 @@ def add_emitters(tree: Tree, homes: Homes, level: Level, library: Library, mater
             radius = float(np.abs(np.nan_to_num(mesh.positions, posinf=0, neginf=0)).max(initial=0)) * 3**0.5
             files = [resource.external("ArrayMesh", path) for path in _mesh_files(mesh, library, materials)]
             looks = {"draw_passes": max(len(files), 1)} | {f"draw_pass_{n}": file for n, file in enumerate(files, 1)}
+        if emitter.in_sky:
+            looks |= {"visible": level.sky is not None, "metadata/levelport_in_sky": True}
         name = safe_name(emitter.name, "Particles")
         tree.add(
             homes.path(emitter.entity), name, 'type="GPUParticles3D"', _node(resource, emitter, radius) | looks, at

@@ -36,7 +36,7 @@ def encode_scene(level: Level, library: Library, options: GodotOptions) -> tuple
         root["metadata/levelport_navigation"] = tree.resource.external("Resource", path)
     tree.resource.section(f'node name="{safe_name(level.name)}" type="Node3D"', root)
 
-    add_environment(tree, level)
+    add_environment(tree, level, materials)
     homes = Homes(tree, level)
     vertex_light = add_instances(tree, homes, level, library, materials, options)
     places = homes.placements([(light.entity, light.transform) for light in level.lights]).texts()
@@ -51,7 +51,7 @@ def encode_scene(level: Level, library: Library, options: GodotOptions) -> tuple
         from levelport.export.godot.particles import add_emitters
 
         add_emitters(tree, homes, level, library, materials)
-    add_runtime_nodes(tree, level, library, vertex_light)
+    add_runtime_nodes(tree, level, library, materials, vertex_light)
     return tree.resource.encode(), ledger
 
 
