@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from levelport import level as model
 from levelport.core.images import Image, PixelFormat
-from levelport.core.ledger import Ledger, Note, Tally
+from levelport.core.ledger import Answer, Ledger, Note, Origin, Tally
 from levelport.export import report
 from levelport.export.json_level import (
     LEVEL,
@@ -20,7 +20,7 @@ from levelport.export.json_level import (
     surroundings,
     values,
 )
-from support.levels import AWKWARD_TEXT, awkward_level, bare_level, outdoor_level, sample_level
+from support.levels import AWKWARD_TEXT, awkward_level, bare_level, coast_level, outdoor_level, sample_level
 
 MODULES = (effects, entities, gameplay, geometry, materials, surroundings, values)
 BY_NAME = {name: value for module in MODULES for name, value in vars(module).items()}
@@ -29,6 +29,7 @@ RECORDS = {
     Ledger: LEVEL.body,
     model.Provenance: report.ProvenanceRecord,
     Tally: report.TallyRecord,
+    Answer: report.AnswerRecord,
     Note: report.NoteRecord,
 }
 SUMMARISED = {
@@ -38,6 +39,8 @@ SUMMARISED = {
     model.Surface: {"first_vertex", "first_triangle"},
     model.Mesh: {"positions", "normals", "uvs", "triangles", "lightmap_uvs", "colours"},
     model.Instance: {"vertex_light"},
+    model.MissingModel: {"light"},
+    model.AmbientField: {"positions", "cubes"},
     model.Sound: {"data"},
     model.Zones: {"planes", "children"},
     model.Navigation: {"travel", "lengths", "clearances"},
@@ -82,6 +85,7 @@ def test_the_document_has_every_field_of_the_model():
         (materials.ImageRecord, "format", PixelFormat),
         (gameplay.VolumeRecord, "kind", model.VolumeKind),
         (gameplay.PickupRecord, "kind", model.PickupKind),
+        (report.AnswerRecord, "origin", Origin),
     ],
 )
 def test_the_document_has_every_choice_of_the_model(record, field, choices):
@@ -143,7 +147,7 @@ def test_a_property_keeps_its_value(value, written):
     assert (found, type(found)) == (written, type(written))
 
 
-@pytest.mark.parametrize("build", [bare_level, sample_level, outdoor_level, awkward_level])
+@pytest.mark.parametrize("build", [bare_level, sample_level, outdoor_level, coast_level, awkward_level])
 def test_a_document_reads_back_whole(build):
     encoded = encode_level(build())
     assert json.loads(LEVEL.encode(LEVEL.decode(encoded, "level.json"))) == json.loads(encoded)
@@ -165,11 +169,20 @@ def test_types_skins_and_gameplay_are_in_the_document():
     looks = [(item["materials"], item["has_vertex_light"]) for item in document["instances"][1:4]]
     assert looks == [([], False), ([2, 1], False), ([], True)]
     assert [layer["coverage"] for layer in document["materials"][0]["layers"]] == [1, 3]
-    assert document["zones"]["zones"][1]["fog"] == {"colour": [0.5, 0.5, 0.6], "start": 10, "end": 80}
+    assert document["zones"]["zones"][1]["fog"] == {"colour": [0.5, 0.5, 0.6], "start": 10, "end": 80, "density": 1}
     assert document["sounds"] == [{"name": "Ambience.Wind", "byte_count": 204}]
     assert document["movers"][0]["keys"][1]["origin"] == [14, 3, 0]
     way = {"source": "Pad0", "target": "Health0", "travel": ["jump", "players-only"]}
     assert document["navigation"]["edges"] == [way | {"length": 7.1, "radius": 0.5, "height": 1.8}]
+
+
+def test_the_air_soundscapes_and_missing_models_are_in_the_document():
+    document = json.loads(encode_level(coast_level(sky_box=False)))
+    assert document["environment"]["sky_gradient"]["zenith"] == [0.1, 0.2, 0.6]
+    assert document["ambient_field"] == {"point_count": 3, "bounds": {"low": [0, 0, 0], "high": [1, 1, 1]}}
+    assert document["missing_models"][0]["bounds"] == {"low": [-1, 0, -2], "high": [1, 1, 2]}
+    assert document["soundscapes"] == [{"entity": "1", "name": "coast.shore", "radius": 12, "enabled": True}]
+    assert document["assets"]["materials"]["tiles"]["origin"] == "stand-in"
 
 
 def test_every_way_of_travel_has_its_name():

@@ -1,7 +1,7 @@
 import json
 
 from levelport.export.report import REPORT, encode_report
-from support.levels import bare_level, sample_level
+from support.levels import bare_level, coast_level, sample_level
 
 
 def test_the_report_holds_the_ledger_and_the_notes():
@@ -15,7 +15,15 @@ def test_the_report_holds_the_ledger_and_the_notes():
             "entities": {"read": 6, "converted": 6, "omitted": {}, "failed": {}},
         },
         "notes": [{"code": "missing-material", "message": "The material was not found.", "subject": "gone/missing"}],
+        "assets": {},
     }
+
+
+def test_the_report_says_what_answered_for_each_asset():
+    assert list(json.loads(encode_report(coast_level()))["assets"]["materials"].items()) == [
+        ("sea", {"origin": "game", "detail": "pak01_dir.vpk"}),
+        ("tiles", {"origin": "stand-in", "detail": "ceramic"}),
+    ]
 
 
 def test_the_order_of_counting_does_not_show():

@@ -9,7 +9,9 @@ import numpy as np
 from levelport.core.arrays import starts_of
 from levelport.core.colour import pack_rgb9e5
 from levelport.core.images import Image, PixelFormat
+from levelport.core.ledger import Origin
 from levelport.level import (
+    AmbientField,
     Blend,
     Brushes,
     Collider,
@@ -27,15 +29,19 @@ from levelport.level import (
     Link,
     Material,
     Mesh,
+    MissingModel,
     Mover,
     Navigation,
     Pickup,
     PickupKind,
     Placement,
+    Probe,
     Property,
     Provenance,
     Sky,
+    SkyGradient,
     Sound,
+    Soundscape,
     Space,
     Speaker,
     Surface,
@@ -309,6 +315,41 @@ def outdoor_level():
             clearances=np.array([(0.5, 1.8)], np.float32),
         ),
     )
+
+
+def coast_level(*, sky_box=True):
+    """Skies, water, decals, soundscapes and folders. Along z = 0, one square for each material from x = 0."""
+    gradient = SkyGradient((0.1, 0.2, 0.6), (0.6, 0.7, 0.8), (0.2, 0.2, 0.1))
+    sky = {"sky_box": (2, 2, 1, 2, 2, 2)} if sky_box else {"sky_gradient": gradient}
+    fog = Fog((0.5, 0.5, 0.5), 5.0, 90.0, 0.8)
+    level = bare_level(
+        "coast",
+        environment=Environment(fog=fog, is_open=True, exposure=1.5, tone_mapped=True, wind=(2.0, 0.0, 0.0), **sky),
+        entities=[Entity("1", "env_soundscape"), Entity("2", "Actor", folder=("Loot", "Cups"), label="Goblet #0")],
+        lights=[Light(LightKind.POINT, (1.0, 1.0, 1.0), 1.0, "2", range=4.0, casts_shadows=True)],
+        instances=[Instance("swatches", 0)],
+        meshes=[quad_mesh("swatches", materials=range(7), lightmap=0, blend_alpha=(0, 0, 255, 255))],
+        materials=[
+            Material("sea", (0.0, 0.1, 0.2), 0.7, is_water=True),
+            Material("poster", texture=0, normal_texture=2, decal_order=4),
+            Material("stain", texture=1, blend=Blend.MULTIPLY, decal_order=9),
+            Material("screen", texture=0, frames=(0, 1), frame_rate=5.0),
+            Material("tiles", shine=0.25, colour_known=False),
+            Material("dune", texture=0, second_texture=1, second_colour=(0.5, 0.25, 0.0)),
+            Material("sky", shows_sky=True),
+        ],
+        textures=[Texture(f"grey{value}", flat_image((value, value, value, 255))) for value in (40, 80, 120)],
+        lightmaps=[lightmap_page()],
+        sounds=[Sound("gulls", silent_wav())],
+        speakers=[Speaker("1", "gulls", 0, pause=(2.0, 6.0), soundscape="1")],
+        soundscapes=[Soundscape("1", "coast.shore", 12.0)],
+        missing_models=[MissingModel("models/boat.mdl", bounds=((-1.0, 0.0, -2.0), (1.0, 1.0, 2.0)))],
+        probes=[Probe((8.0, 1.0, 0.0), 10.0)],
+        ambient_field=AmbientField(np.eye(3, dtype=np.float32), np.ones((3, 6, 3), np.float32)),
+    )
+    level.ledger.answer("materials", "tiles", Origin.STAND_IN, "ceramic")
+    level.ledger.answer("materials", "sea", Origin.GAME, "pak01_dir.vpk")
+    return level
 
 
 def silent_wav():

@@ -122,11 +122,11 @@ class _Names:
 
 
 def _write(level: Level, name: str, output: Path, target: Target, options: GodotOptions) -> Conversion:
-    backup = None
+    backup, ledger = None, level.ledger
     if target == "godot":
         from levelport.export.godot.project import export_godot
 
-        path, report, backup = export_godot(level, name, output, options)
+        path, report, backup, ledger = export_godot(level, name, output, options)
     else:
         suffix, data = _single_file(level, target)
         path, report = output / f"{name}{suffix}", output / f"{name}.report.json"
@@ -136,7 +136,7 @@ def _write(level: Level, name: str, output: Path, target: Target, options: Godot
         target=target,
         path=path,
         report=report,
-        ledger=level.ledger,
+        ledger=ledger,
         triangles=sum(len(level.meshes[item.mesh].triangles) for item in level.instances if item.mesh is not None),
         lights=sum(light.entity is not None for light in level.lights),
         player_starts=sum(entity.is_spawn for entity in level.entities),

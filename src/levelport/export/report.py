@@ -1,6 +1,6 @@
 """`report.json`: what a conversion read, and what became of it."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -37,6 +37,19 @@ class NoteRecord(Struct):
     subject: Annotated[str, Meta(description="The asset or entity concerned; empty when there is none.")]
 
 
+class AnswerRecord(Struct):
+    """Where an asset came from. What is packed is in the map, or in what came with it."""
+
+    origin: Literal["packed", "game", "stand-in", "missing"]
+    detail: Annotated[str, Meta(description="The archive or package that held it, or what stands in for it and why.")]
+
+
+Assets = Annotated[
+    dict[str, dict[str, AnswerRecord]],
+    Meta(description="By kind (materials, textures, models, sounds, skies) and name."),
+]
+
+
 class Report(Struct):
     """The account of one level's conversion."""
 
@@ -44,6 +57,7 @@ class Report(Struct):
     provenance: ProvenanceRecord
     ledger: dict[str, TallyRecord]
     notes: list[NoteRecord]
+    assets: Assets
 
 
 REPORT = DocumentFormat("levelport-report", 1, Report)
@@ -56,7 +70,8 @@ def encode_report(level: Level) -> bytes:
 
 def encode_account(name: str, provenance: Provenance, ledger: Ledger) -> bytes:
     """The same for a map that is written without becoming a level."""
-    return REPORT.encode(Report(name, provenance_record(provenance), tally_records(ledger), note_records(ledger)))
+    account = tally_records(ledger), note_records(ledger), answer_records(ledger)
+    return REPORT.encode(Report(name, provenance_record(provenance), *account))
 
 
 def provenance_record(provenance: Provenance) -> ProvenanceRecord:
@@ -73,6 +88,13 @@ def tally_records(ledger: Ledger) -> dict[str, TallyRecord]:
 
 def note_records(ledger: Ledger) -> list[NoteRecord]:
     return [NoteRecord(note.code, note.message, note.subject) for note in ledger.notes]
+
+
+def answer_records(ledger: Ledger) -> Assets:
+    return {
+        kind: {name: AnswerRecord(answer.origin.value, answer.detail) for name, answer in sorted(answers.items())}
+        for kind, answers in sorted(ledger.assets.items())
+    }
 
 
 def _by_reason(counts: dict[str, int]) -> dict[str, int]:

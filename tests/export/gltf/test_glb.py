@@ -26,6 +26,7 @@ from support.levels import (
     at,
     awkward_level,
     bare_level,
+    coast_level,
     flat_image,
     lightmap_page,
     outdoor_level,
@@ -86,7 +87,13 @@ def test_the_validator_finds_no_error_and_no_warning(gltf_validator, tmp_path):
         textures=[Texture("odd", flat_image((1, 2, 3, 4), size=3))],
     )
     levels = [bare_level(), sample_level(), awkward_level(), transformed_level(), unlit_terrain]
-    levels += [outdoor_level(), awkward_outdoor_level(), many_vertices_level(65535), many_vertices_level(65536)]
+    levels += [
+        coast_level(),
+        outdoor_level(),
+        awkward_outdoor_level(),
+        many_vertices_level(65535),
+        many_vertices_level(65536),
+    ]
     paths = [tmp_path / f"{number}.glb" for number in range(len(levels))]
     for path, level in zip(paths, levels, strict=True):
         path.write_bytes(encode_glb(level))

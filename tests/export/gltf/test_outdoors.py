@@ -146,9 +146,7 @@ def test_the_layers_themselves_are_kept(glb):
 
 
 def test_the_sky_is_a_group_of_its_own_and_its_windows_are_open(glb):
-    assert glb.children(*glb.named("nodes", "sky")) == glb.named("nodes", "StaticMeshActor") + glb.named(
-        "nodes", "dome"
-    )
+    assert glb.children(*glb.named("nodes", "sky")) == glb.named("nodes", "Cloud0") + glb.named("nodes", "dome")
     assert glb.named("nodes", "cloud")[0]["extras"] == {"in_sky": True}
     assert (len(primitives(glb, "swatches")), glb.named("materials", "backdrop")) == (5, [])
 
@@ -165,9 +163,7 @@ def test_gameplay_is_in_the_extras(glb):
     root = glb["nodes"][0]["extras"]
     assert (root["environment"]["fog"]["end"], root["sky"]["viewpoint"]["origin"]) == (80, [0, 99, 0])
     assert (root["zones"]["zones"][1]["entity"], root["navigation"]["edges"][0]["target"]) == ("Zone0", "Health0")
-    zone, lift, pad, health = (
-        glb.named("nodes", name)[0]["extras"] for name in ("ZoneInfo", "Mover", "JumpPad", "HealthPack")
-    )
+    zone, lift, pad, health = (glb.named("nodes", name)[0]["extras"] for name in ("Zone0", "Lift0", "Pad0", "Health0"))
     assert root["sounds"][zone["speakers"][0]["sound"]]["name"] == "Ambience.Wind"
     assert (lift["movers"][0]["behaviour"], lift["properties"][0]["index"]) == ("StandOpenTimed", 1)
     assert (pad["volumes"][0]["kind"], health["pickups"][0]["kind"]) == ("push", "health")

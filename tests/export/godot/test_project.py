@@ -7,7 +7,7 @@ from msgspec import structs
 
 import levelport
 from levelport import LevelportError
-from support.levels import outdoor_level, sample_level
+from support.levels import coast_level, outdoor_level, sample_level
 
 
 def contents(folder):
@@ -20,7 +20,7 @@ def changed_level():
     return level
 
 
-@pytest.mark.parametrize("make", [sample_level, outdoor_level])
+@pytest.mark.parametrize("make", [sample_level, outdoor_level, coast_level])
 @pytest.mark.parametrize("textures", ["dds", "png"])
 def test_the_same_level_gives_the_same_bytes(tmp_path, make, textures):
     level = make()

@@ -25,7 +25,16 @@ from levelport.level import (
     Speaker,
     Transform,
 )
-from support.levels import AWKWARD_TEXT, at, awkward_level, bare_level, outdoor_level, quad_mesh, sample_level
+from support.levels import (
+    AWKWARD_TEXT,
+    at,
+    awkward_level,
+    bare_level,
+    coast_level,
+    outdoor_level,
+    quad_mesh,
+    sample_level,
+)
 
 ENTITIES = """
     var entities := {}
@@ -111,6 +120,34 @@ def test_an_editors_entity_has_no_node_and_what_it_holds_stays_in_place(ask):
     return [entities.keys(), level.get_node("World/Light").global_position, entities.start.get_groups()]
     """
     assert ask(level, ENTITIES + snippet) == [["start"], [1, 5, 0], ["levelport_spawn"]]
+
+
+def test_entities_are_filed_in_folders_under_readable_names(ask):
+    entities = [
+        Entity("1", "Actor", folder=("Loot", "Cups"), label="Copper Goblet #0", transform=at(1, 2, 3)),
+        Entity("2", "Actor", folder=("Loot", "Cups"), label="Copper Goblet #0"),
+        Entity("3", "Actor", folder=("Loot",), label="Cups"),
+        Entity("StaticMeshActor52", "StaticMeshActor", "tag"),
+        Entity("5", "func_door", "gate"),
+        *(Entity(f"9{number}", "", folder=(text, text), label=text) for number, text in enumerate(TEXTS)),
+    ]
+    paths, place, folder = ask(
+        bare_level(entities=entities),
+        """
+        var top := level.get_node("Entities")
+        var paths := {}
+        for node in top.find_children("*"):
+            assert(node.name == node.name.validate_node_name() and top.get_node(top.get_path_to(node)) == node)
+            if node.has_meta("levelport_id"):
+                paths[node.get_meta("levelport_id")] = str(top.get_path_to(node))
+        return [paths, top.get_node(paths["1"]).global_position, top.get_node("Loot").get_meta_list()]
+        """,
+    )
+    goblet = "Loot/Cups/Copper Goblet #0"
+    expected = [goblet, f"{goblet}_2", "Loot/Cups_2", "StaticMeshActor52", "gate_5"]
+    assert [paths[entity.id] for entity in entities[:5]] == expected
+    assert [paths[entity.id].count("/") for entity in entities[5:]] == [2] * len(TEXTS)
+    assert (place, folder) == ([1, 2, 3], [])
 
 
 def test_movers_volumes_pickups_and_navigation_can_be_read(ask):
@@ -206,7 +243,7 @@ def test_speakers_loop_their_sounds_and_an_unplayable_one_is_reported(ask, proje
         var first: AudioStreamPlayer3D = players[0]
         return [
             players.slice(0, 2).map(func(one): return [
-                one.autoplay, one.stream.get_length(), one.stream.loop_mode, one.stream.loop_end,
+                one.enabled, one.stream.get_length(), one.stream.loop_mode, one.stream.loop_end,
                 one.stream.data.slice(0, 4)
             ]),
             [db_to_linear(first.volume_db), first.pitch_scale, first.unit_size, first.max_distance],
@@ -250,10 +287,10 @@ def test_a_damaged_level_loads_and_keeps_what_is_whole(ask, physics):
 
 
 def test_the_check_passes_every_feature(godot, project):
-    for level in (sample_level(), outdoor_level(), damaged_level()):
+    for level in (sample_level(), outdoor_level(), coast_level(), damaged_level()):
         levelport.save(level, project)
     checked = levelport.check(project, godot=godot)
-    assert [(one.errors, one.warnings) for one in checked.levels] == [((), ())] * 3
+    assert [(one.errors, one.warnings) for one in checked.levels] == [((), ())] * 4
 
 
 @pytest.mark.usefixtures("private_editor_settings")

@@ -151,7 +151,7 @@ def frames(draw, tmp_path_factory):
             await snap("belt %d" % step, 1)
 
         stage(Vector2i(64, 64))
-        var hum: AudioStreamPlayer3D = open("outdoors").get_node("Entities/ZoneInfo_Zone0/Speaker")
+        var hum: AudioStreamPlayer3D = open("outdoors").get_node("Entities/Zone0/Speaker")
         open("caf")
         assert(hum.playing)
         hum.stop()

@@ -19,7 +19,7 @@ _NARROWEST_FADE = 0.1  # degrees; glTF wants the inner angle below the outer
 
 def add_light(file: Container, parent: Json, light: Light) -> None:
     extras = {"energy": light.energy, "falloff": light.falloff, "baked": light.baked, "enabled": light.enabled}
-    node: Json = {"extras": extras}
+    node: Json = {"extras": extras | ({"casts_shadows": True} if light.casts_shadows else {})}
     file.extend(node, _EXTENSION, {"light": file.add_named("lights", light.kind, _definition(light), _EXTENSION)})
     if not light.enabled:
         hide(file, node)

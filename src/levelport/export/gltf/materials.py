@@ -12,6 +12,9 @@ from levelport.export.gltf.textures import Textures
 from levelport.level import Blend, Level, Material
 from levelport.level.materials import UvTransform
 
+_AS_THEY_ARE = ("colour_known", "is_water", "decal_order", "shine")  # in extras, where they are set
+_SMOOTHEST = 0.1
+
 
 def takes_vertex_light(material: Material) -> bool:
     """Baked light needs an unlit material, which has no emission. So what glows is left to the lamps."""
@@ -37,16 +40,20 @@ class Materials:
         material = self._level.materials[index]
         return self._canvas(index).from_mesh if material.layers else material.uv_transform
 
+    def image(self, texture: int) -> int:
+        """Where a texture of the level is in the file."""
+        return self._textures.plain(texture)
+
     def needs_tangents(self, written: int) -> bool:
         return written in self._normal_mapped
 
     def _write_material(self, index: int, page: int | None, vertex_lit: bool) -> int:
         material = self._level.materials[index]
-        surface = self._base_colour(index) | {"metallicFactor": 0, "roughnessFactor": 1}
+        surface = self._base_colour(index) | {"metallicFactor": 0, "roughnessFactor": _roughness(material)}
         item: Json = {"pbrMetallicRoughness": surface, "extras": self._extras(index)}
         if material.blend is Blend.MASK:
             item |= {"alphaMode": "MASK", "alphaCutoff": bounded(material.mask_threshold, 0, 1)}
-        elif material.blend is not Blend.OPAQUE:
+        elif material.blend is not Blend.OPAQUE or (material.is_water and material.opacity < 1):
             item["alphaMode"] = "BLEND"
         if material.two_sided:
             item["doubleSided"] = True
@@ -70,6 +77,12 @@ class Materials:
         extras: Json = {"name": material.name, "blend": material.blend, "found": material.found}
         if material.second_texture is not None:
             extras["second_image"] = self._textures.plain(material.second_texture)
+        if material.second_colour is not None:
+            extras["second_colour"] = [bounded(channel, 0, 1) for channel in material.second_colour]
+        if material.frames:
+            extras |= {"frame_images": list(map(self.image, material.frames)), "frame_rate": material.frame_rate}
+        usual = Material(material.name)
+        extras |= {key: value for key in _AS_THEY_ARE if (value := getattr(material, key)) != getattr(usual, key)}
         if any(material.uv_speed):
             extras["uv_speed"] = [bounded(speed) for speed in material.uv_speed]
         if material.layers:
@@ -119,6 +132,11 @@ class Materials:
         material = self._level.materials[index]
         pixels = paint(material, self._canvas(index), self._level.textures)
         return self._textures.add_clamped(f"painted_{material.name}", pixels)
+
+
+def _roughness(material: Material) -> float:
+    """What is no metal mirrors a fixed share in glTF, so shine can only make that sharper."""
+    return _SMOOTHEST if material.is_water else max(1 - bounded(material.shine, 0, 1) ** 0.5, _SMOOTHEST)
 
 
 def _colour_of(recipe: Recipe) -> list[float]:

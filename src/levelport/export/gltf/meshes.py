@@ -12,6 +12,8 @@ from levelport.export.gltf.vertices import light_colours, tangents, transformed_
 from levelport.level import Level, Surface
 from levelport.level.materials import UvTransform
 
+_DECAL_LIFT, _DECAL_STEP, _MOST_DECAL_STEPS = 0.003, 0.001, 7  # metres; glTF has no depth bias
+
 
 class _Shape(NamedTuple):
     """A surface's usable triangles, and the accessors that all of its variants share."""
@@ -39,6 +41,9 @@ class Meshes:
         self._lightmap_uvs = cache(self._write_lightmap_uvs)
         self._shares = cache(self._write_shares)
         self._tangents = cache(self._write_tangents)
+        orders = sorted({material.decal_order for material in level.materials if material.decal_order is not None})
+        step = _DECAL_STEP * min(1.0, _MOST_DECAL_STEPS / max(len(orders), 1))
+        self._lifts: dict[int | None, float] = {order: _DECAL_LIFT + rank * step for rank, order in enumerate(orders)}
 
     def index(self, number: int, materials: tuple[int, ...] = (), light: Pixels | None = None) -> int | None:
         """Where a mesh of the level is in the file; None when it has nothing to draw."""
@@ -55,7 +60,8 @@ class Meshes:
 
     def _primitive(self, number: int, surface: Surface, index: int, light: Pixels | None) -> Json | None:
         mesh, material = self._level.meshes[number], self._level.materials[index]
-        if material.shows_sky or (shape := self._shape(number, surface)) is None:
+        lift = self._lifts.get(material.decal_order, 0.0)
+        if material.shows_sky or (shape := self._shape(number, surface, lift)) is None:
             return None
         page = None if mesh.lightmap_uvs is None else surface.lightmap
         if page is not None or not takes_vertex_light(material):
@@ -72,10 +78,10 @@ class Meshes:
         if light is not None:
             attributes["COLOR_0"] = self._file.add_colours(light_colours(light[_vertices(surface)]))
         if self._materials.needs_tangents(written):
-            attributes["TANGENT"] = self._tangents(number, surface, transform)
+            attributes["TANGENT"] = self._tangents(number, surface, lift, transform)
         return {"attributes": attributes, "indices": shape.indices, "material": written}
 
-    def _write_shape(self, number: int, surface: Surface) -> _Shape | None:
+    def _write_shape(self, number: int, surface: Surface, lift: float) -> _Shape | None:
         mesh = self._level.meshes[number]
         positions = as_float32(mesh.positions[_vertices(surface)])
         triangles = mesh.triangles[surface.first_triangle :][: surface.triangle_count] - surface.first_vertex
@@ -86,6 +92,8 @@ class Meshes:
         if not len(triangles):
             return None
         normals = as_float32(normalised(mesh.normals[_vertices(surface)].astype(np.float64)))
+        if lift:
+            positions = positions + normals * lift
         attributes = {"POSITION": self._file.add_positions(positions), "NORMAL": self._file.add_attribute(normals)}
         return _Shape(positions, normals, triangles, attributes, self._file.add_indices(triangles, len(positions)))
 
@@ -103,8 +111,8 @@ class Meshes:
         shares[:, 0] = colours[_vertices(surface), 3] / 255
         return self._file.add_attribute(shares)
 
-    def _write_tangents(self, number: int, surface: Surface, transform: UvTransform) -> int:
-        shape = self._shape(number, surface)
+    def _write_tangents(self, number: int, surface: Surface, lift: float, transform: UvTransform) -> int:
+        shape = self._shape(number, surface, lift)
         assert shape is not None
         uvs = transformed_uvs(self._level.meshes[number].uvs[_vertices(surface)], transform)
         return self._file.add_attribute(tangents(shape.positions, shape.normals, uvs, shape.triangles))

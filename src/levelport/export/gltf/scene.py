@@ -10,6 +10,7 @@ from levelport.export.gltf.materials import Materials
 from levelport.export.gltf.meshes import Meshes
 from levelport.export.gltf.nodes import add_node, hide
 from levelport.export.gltf.physics import Bodies
+from levelport.export.names import DEEPEST_FOLDER, given_name
 from levelport.level import Instance, Level, Transform
 
 
@@ -18,7 +19,7 @@ def encode_glb(level: Level) -> bytes:
     file = Container(level.provenance.file)
     materials = Materials(file, level)
     meshes, bodies = Meshes(file, level, materials), Bodies(file, level.colliders)
-    tree = _Tree(file, level, entity_extras(level, materials, meshes))
+    tree = _Tree(file, level, entity_extras(level, materials, meshes), level_extras(level, materials))
     for instance in level.instances:
         node = _instance_node(file, instance, meshes)
         parent, transform = tree.place(instance.entity, instance.transform, in_sky=instance.in_sky)
@@ -34,8 +35,8 @@ def encode_glb(level: Level) -> bytes:
 class _Tree:
     """The nodes that instances and lights hang from."""
 
-    def __init__(self, file: Container, level: Level, extras: dict[str, Json]) -> None:
-        root: Json = {"extras": level_extras(level)}
+    def __init__(self, file: Container, level: Level, extras: dict[str, Json], root_extras: Json) -> None:
+        root: Json = {"extras": root_extras}
         file.add("scenes", {"name": safe_name(level.name), "nodes": [file.add_named("nodes", level.name, root)]})
         in_sky = {instance.entity for instance in level.instances if instance.in_sky}
         self._groups: dict[str, Json] = {"world": {}, "entities": {}} | ({"sky": {}} if in_sky else {})
@@ -43,10 +44,13 @@ class _Tree:
             add_node(file, root, name, group)
         self._transforms = {entity.id: entity.transform for entity in level.entities}
         self._nodes = {entity: {"extras": own} for entity, own in extras.items()}
+        self._file = file
+        self._folders: dict[tuple[str, ...], Json] = {(name,): group for name, group in self._groups.items()}
         for entity in level.entities:
             if entity.id in self._nodes:
-                group = self._groups["sky" if entity.id in in_sky else "entities"]
-                add_node(file, group, entity.name or entity.class_name, self._nodes[entity.id], entity.transform)
+                folder = self._folder(("sky" if entity.id in in_sky else "entities", *entity.folder[:DEEPEST_FOLDER]))
+                name = given_name(entity) or entity.name or entity.class_name
+                add_node(file, folder, name, self._nodes[entity.id], entity.transform)
 
     def place(self, entity: str | None, transform: Transform, *, in_sky: bool = False) -> tuple[Json, Transform]:
         """A parent, and the transform under it. What belongs to an entity without a node joins the fixed world."""
@@ -54,6 +58,12 @@ class _Tree:
             return self._nodes[entity], transform
         group = self._groups["sky" if in_sky else "world"]
         return group, transform if entity is None else self._transforms[entity] @ transform
+
+    def _folder(self, names: tuple[str, ...]) -> Json:
+        if names not in self._folders:
+            self._folders[names] = {}
+            add_node(self._file, self._folder(names[:-1]), names[-1], self._folders[names])
+        return self._folders[names]
 
 
 def _instance_node(file: Container, instance: Instance, meshes: Meshes) -> Json:

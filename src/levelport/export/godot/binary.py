@@ -12,6 +12,7 @@ from levelport.core.files import Bytes
 
 _BOOL, _INT, _STRING, _VECTOR3, _AABB, _OBJECT = 2, 3, 5, 12, 15, 24
 _DICTIONARY, _ARRAY, _BYTES, _INTS, _FLOATS, _STRINGS, _VECTORS, _INT64 = 26, 30, 31, 32, 33, 34, 35, 40
+_INT64S = 48
 _INTERNAL, _EXTERNAL = 2, 3
 _NO_UID = b"\xff" * 8
 # Little-endian, 32-bit reals, engine 4.4, format 6; after the class: no import data, named ids and uids, reserved.
@@ -61,6 +62,10 @@ def byte_array(data: Bytes) -> bytes:
 
 def int_array(values: Sequence[int]) -> bytes:
     return struct.pack(f"<II{len(values)}i", _INTS, len(values), *values)
+
+
+def int64_array(values: Sequence[int]) -> bytes:
+    return struct.pack(f"<II{len(values)}q", _INT64S, len(values), *values)
 
 
 def float_array(values: Floats) -> bytes:

@@ -7,7 +7,8 @@ from typing import Any
 from levelport.core.text import safe_name
 from levelport.export.godot import text
 from levelport.export.godot.placement import Placements
-from levelport.export.godot.tree import ROOT, Tree
+from levelport.export.godot.tree import ROOT, Tree, node_name
+from levelport.export.names import DEEPEST_FOLDER, given_name
 from levelport.level import Entity, Level, Link, Mover, Transform, Volume
 
 SPAWN_GROUP = "levelport_spawn"
@@ -22,11 +23,16 @@ class Homes:
         self.world = tree.add(ROOT, "World", 'type="Node3D"', {})
         self._paths: dict[str | None, str] = {}
         self._nodeless: dict[str | None, Transform] = {e.id: e.transform for e in level.entities if e.editor_only}
-        parent, meanings = tree.add(ROOT, "Entities", 'type="Node3D"', {}), _meanings(level)
+        self._tree = tree
+        self._folders: dict[tuple[str, ...], str] = {(): tree.add(ROOT, "Entities", 'type="Node3D"', {})}
+        meanings = _meanings(level)
         entities = [entity for entity in level.entities if not entity.editor_only]
         for entity, at in zip(entities, Placements([entity.transform for entity in entities]).texts(), strict=True):
-            name = f"{safe_name(entity.name or entity.class_name, 'entity')}_{safe_name(entity.id)}"
-            meaning = meanings.get(entity.id, {})
+            parent, name, meaning = (
+                self._folder(entity.folder[:DEEPEST_FOLDER]),
+                _name(entity),
+                meanings.get(entity.id, {}),
+            )
             self._paths[entity.id] = tree.add(parent, name, _heading(entity, meaning), _metadata(entity, meaning), at)
 
     def path(self, entity: str | None) -> str:
@@ -36,6 +42,18 @@ class Homes:
         """Of parts that are relative to entities. Those of an entity without a node stay where it would put them."""
         nodeless = self._nodeless
         return Placements([nodeless[entity] @ own if entity in nodeless else own for entity, own in parts])
+
+    def _folder(self, names: tuple[str, ...]) -> str:
+        if names not in self._folders:
+            name = node_name(names[-1], "folder")
+            self._folders[names] = self._tree.add(self._folder(names[:-1]), name, 'type="Node3D"', {})
+        return self._folders[names]
+
+
+def _name(entity: Entity) -> str:
+    if given := given_name(entity):
+        return node_name(given, "entity")
+    return f"{safe_name(entity.name or entity.class_name, 'entity')}_{safe_name(entity.id)}"
 
 
 def _heading(entity: Entity, meaning: dict[str, Any]) -> str:

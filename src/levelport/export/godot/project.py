@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from levelport.core.files import read_file, write_files
+from levelport.core.ledger import Ledger
 from levelport.export.godot.backups import backup_of, sealed
 from levelport.export.godot.library import Library
 from levelport.export.godot.options import GodotOptions
@@ -24,6 +25,8 @@ class WrittenScene(NamedTuple):
     report: Path
     backup: Path | None
     """Where the earlier scene went, if someone had changed it."""
+    ledger: Ledger
+    """The level's, with what Godot cannot take."""
 
 
 def export_godot(level: Level, name: str, project: Path, options: GodotOptions) -> WrittenScene:
@@ -40,7 +43,7 @@ def export_godot(level: Level, name: str, project: Path, options: GodotOptions) 
     files[report] = encode_report(structs.replace(level, ledger=ledger))
     files[scene] = sealed(data)
     write_files(files)
-    return WrittenScene(scene, report, next(iter(backup), None))
+    return WrittenScene(scene, report, next(iter(backup), None), ledger)
 
 
 def _missing_library_files(project: Path, library: Library) -> dict[Path, bytes]:

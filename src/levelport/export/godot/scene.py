@@ -1,11 +1,13 @@
 """A level's `.tscn`: the tree of nodes that people open, search and edit."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import structs
 
 from levelport.core.ledger import Ledger
 from levelport.core.text import safe_name
+from levelport.export.godot import text
 from levelport.export.godot.entities import Homes
 from levelport.export.godot.instances import add_instances
 from levelport.export.godot.library import Library
@@ -23,12 +25,12 @@ def encode_scene(level: Level, library: Library, options: GodotOptions) -> tuple
     """The scene, and the level's ledger with what Godot cannot take. All that the scene uses is added to `library`."""
     tree, materials, ledger = Tree(), MaterialFiles(level, library, options), level.ledger
     root: dict[str, Any] = {"metadata/levelport": _description(level, options)}
-    sounds: list[str | None] = []
+    streams: Mapping[tuple[int | None, bool], str] = {}
     if level.sounds:
-        from levelport.export.godot.sounds import add_sounds
+        from levelport.export.godot.sounds import add_sounds, paths_by_name
 
-        sounds, ledger = add_sounds(level, library)
-        root["metadata/levelport_sounds"] = {s.name: path for s, path in zip(level.sounds, sounds, strict=True) if path}
+        streams, ledger = add_sounds(level, library)
+        root["metadata/levelport_sounds"] = paths_by_name(level, streams)
     if level.navigation is not None:
         from levelport.export.godot.navigation import add_navigation
 
@@ -43,15 +45,19 @@ def encode_scene(level: Level, library: Library, options: GodotOptions) -> tuple
     for light, at in zip(level.lights, places, strict=True):
         kind, settings = light_node(light)
         tree.add(homes.path(light.entity), "Light", f'type="{kind}"', settings, at)
-    if level.speakers:
+    if level.speakers or level.soundscapes:
         from levelport.export.godot.sounds import add_speakers
 
-        add_speakers(tree, homes, level.speakers, sounds)
+        add_speakers(tree, homes, level, streams)
     if level.emitters:
         from levelport.export.godot.particles import add_emitters
 
         add_emitters(tree, homes, level, library, materials)
     add_runtime_nodes(tree, level, library, materials, vertex_light)
+    if level.ambient_field is not None:
+        from levelport.export.godot.ambient import add_ambient_light
+
+        add_ambient_light(tree, level.ambient_field, library)
     return tree.resource.encode(), ledger
 
 
@@ -66,6 +72,7 @@ def _description(level: Level, options: GodotOptions) -> dict[str, Any]:
         "axes": level.space.axes,
         "metres_per_unit": level.space.metres_per_unit,
         "player": structs.asdict(level.player),
+        "wind": text.constructed("Vector3", level.environment.wind),
         "layers": options.all_layers,
         "blocking_mask": options.mask(BLOCKING),
     }

@@ -8,6 +8,17 @@ from levelport.export.godot.library import RUNTIME
 
 ROOT = "."
 
+_LONGEST_NAME = 96
+_NOT_IN_NAMES = str.maketrans(dict.fromkeys('.:@/"%\\', "_"))
+
+
+def node_name(wanted: str, fallback: str) -> str:
+    """As near to `wanted` as Godot allows, and needing no escapes."""
+    name = wanted[:_LONGEST_NAME].translate(_NOT_IN_NAMES)
+    if not name.isprintable():
+        name = "".join(char if char.isprintable() else "_" for char in name)
+    return name.strip() or fallback
+
 
 class Tree:
     """Adds nodes under names that are valid and unique among their siblings."""

@@ -3,7 +3,14 @@
 from msgspec import Struct
 
 from levelport.core.documents import DocumentFormat
-from levelport.export.json_level.effects import EmitterRecord, SoundRecord, SpeakerRecord, emitter_record, sound_record
+from levelport.export.json_level.effects import (
+    EmitterRecord,
+    SoundRecord,
+    SoundscapeRecord,
+    SpeakerRecord,
+    emitter_record,
+    sound_record,
+)
 from levelport.export.json_level.entities import EntityRecord, LightRecord, LinkRecord, entity_record, light_record
 from levelport.export.json_level.gameplay import (
     MoverRecord,
@@ -18,10 +25,12 @@ from levelport.export.json_level.geometry import (
     ColliderRecord,
     InstanceRecord,
     MeshRecord,
+    MissingModelRecord,
     brushes_record,
     collider_record,
     instance_record,
     mesh_record,
+    missing_model_record,
 )
 from levelport.export.json_level.materials import (
     ImageRecord,
@@ -32,20 +41,25 @@ from levelport.export.json_level.materials import (
     texture_record,
 )
 from levelport.export.json_level.surroundings import (
+    AmbientFieldRecord,
     EnvironmentRecord,
     PlayerRecord,
+    ProbeRecord,
     SkyRecord,
     SpaceRecord,
     ZonesRecord,
+    ambient_field_record,
     environment_record,
     sky_record,
     zones_record,
 )
 from levelport.export.json_level.values import record_of
 from levelport.export.report import (
+    Assets,
     NoteRecord,
     ProvenanceRecord,
     TallyRecord,
+    answer_records,
     note_records,
     provenance_record,
     tally_records,
@@ -80,8 +94,13 @@ class LevelDocument(Struct):
     volumes: list[VolumeRecord]
     pickups: list[PickupRecord]
     navigation: NavigationRecord | None
+    missing_models: list[MissingModelRecord]
+    probes: list[ProbeRecord]
+    ambient_field: AmbientFieldRecord | None
+    soundscapes: list[SoundscapeRecord]
     ledger: dict[str, TallyRecord]
     notes: list[NoteRecord]
+    assets: Assets
 
 
 LEVEL = DocumentFormat("levelport-level", 1, LevelDocument)
@@ -114,7 +133,12 @@ def encode_level(level: Level) -> bytes:
         volumes=[record_of(VolumeRecord, volume) for volume in level.volumes],
         pickups=[record_of(PickupRecord, pickup) for pickup in level.pickups],
         navigation=None if level.navigation is None else navigation_record(level.navigation),
+        missing_models=[missing_model_record(model) for model in level.missing_models],
+        probes=[record_of(ProbeRecord, probe) for probe in level.probes],
+        ambient_field=None if level.ambient_field is None else ambient_field_record(level.ambient_field),
+        soundscapes=[record_of(SoundscapeRecord, soundscape) for soundscape in level.soundscapes],
         ledger=tally_records(level.ledger),
         notes=note_records(level.ledger),
+        assets=answer_records(level.ledger),
     )
     return LEVEL.encode(document)

@@ -10,14 +10,14 @@ from levelport.level import Emitter, Sound
 
 
 class SoundRecord(Struct):
-    """A WAV file."""
+    """A WAV, MP3 or Ogg file."""
 
     name: str
     byte_count: Count
 
 
 class SpeakerRecord(Struct):
-    """Plays a sound at an entity, over and over."""
+    """Plays a sound at an entity."""
 
     entity: str
     sound_name: str
@@ -26,6 +26,19 @@ class SpeakerRecord(Struct):
     pitch: Number
     full_volume_within: Number
     range: Annotated[Number, Meta(description="0 is heard everywhere.")]
+    loops: bool
+    enabled: Annotated[bool, Meta(description="It plays when the level starts.")]
+    pause: Annotated[Pair, Meta(description="The least and most seconds of silence between repeats.")]
+    soundscape: Annotated[str | None, Meta(description="It plays only while this entity's soundscape is in force.")]
+
+
+class SoundscapeRecord(Struct):
+    """Comes into force when the listener is within its radius and nearer to it than to any other, and stays so."""
+
+    entity: str
+    name: str
+    radius: Annotated[Number, Meta(description="0 is without limit.")]
+    enabled: bool
 
 
 class EmitterRecord(Struct):
@@ -52,6 +65,7 @@ class EmitterRecord(Struct):
     mesh: int | None
     repeats: bool
     enabled: bool
+    in_sky: bool
 
 
 def sound_record(sound: Sound) -> SoundRecord:

@@ -36,6 +36,8 @@ class EntityRecord(Struct):
     properties: list[PropertyRecord]
     is_spawn: bool
     editor_only: Annotated[bool, Meta(description="A CSG brush or an editor's camera, which gets no node.")]
+    folder: Annotated[tuple[str, ...], Meta(description="Where its node is filed, outermost first.")]
+    label: Annotated[str, Meta(description="What people call it; can be empty.")]
 
 
 class LinkRecord(Struct):
@@ -64,6 +66,7 @@ class LightRecord(Struct):
     outer_angle: Annotated[Number, Meta(description="Degrees from a spot's axis to its edge.")]
     baked: Annotated[bool, Meta(description="Its light is in the lightmaps already.")]
     enabled: bool
+    casts_shadows: bool
 
 
 def entity_record(entity: Entity) -> EntityRecord:

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from levelport.core.arrays import Floats
 from levelport.export.json_level.values import TransformRecord, Triple, record_of, transform_record
 from levelport.export.report import Count
-from levelport.level import Brushes, Collider, Instance, Mesh
+from levelport.level import Brushes, Collider, Instance, Mesh, MissingModel
 
 
 class BoundsRecord(Struct):
@@ -31,6 +31,19 @@ class InstanceRecord(Struct):
     materials: Annotated[tuple[int, ...], Meta(description="One for each surface, in place of the mesh's; or none.")]
     has_vertex_light: bool
     in_sky: Annotated[bool, Meta(description="Part of the sky's scenery, and not seen in its own place.")]
+
+
+class MissingModelRecord(Struct):
+    """A place where a model that was not found should stand."""
+
+    name: str
+    entity: str | None
+    transform: TransformRecord
+    bounds: Annotated[BoundsRecord | None, Meta(description="Before the transform, where the map tells them.")]
+    solid: bool
+    visible: bool
+    in_sky: bool
+    has_light: bool
 
 
 class SurfaceRecord(Struct):
@@ -79,12 +92,17 @@ def instance_record(instance: Instance) -> InstanceRecord:
     return record_of(InstanceRecord, instance, transform=transform, has_vertex_light=is_lit)
 
 
+def missing_model_record(model: MissingModel) -> MissingModelRecord:
+    transform, bounds = transform_record(model.transform), None if model.bounds is None else BoundsRecord(*model.bounds)
+    return record_of(MissingModelRecord, model, transform=transform, bounds=bounds, has_light=model.light is not None)
+
+
 def mesh_record(mesh: Mesh) -> MeshRecord:
     return MeshRecord(
         name=mesh.name,
         vertex_count=len(mesh.positions),
         triangle_count=len(mesh.triangles),
-        bounds=_bounds(mesh.positions),
+        bounds=bounds_record(mesh.positions),
         surfaces=[record_of(SurfaceRecord, surface) for surface in mesh.surfaces],
         has_lightmap_uvs=mesh.lightmap_uvs is not None,
         has_colours=mesh.colours is not None,
@@ -99,7 +117,7 @@ def collider_record(collider: Collider) -> ColliderRecord:
         collider,
         hull_count=len(hulls) if hulls else 0,
         triangle_count=0 if triangles is None else len(triangles),
-        bounds=_bounds(*arrays),
+        bounds=bounds_record(*arrays),
     )
 
 
@@ -113,7 +131,7 @@ def brushes_record(brushes: Brushes) -> BrushesRecord:
     )
 
 
-def _bounds(*arrays: Floats) -> BoundsRecord | None:
+def bounds_record(*arrays: Floats) -> BoundsRecord | None:
     points = np.concatenate([np.zeros((0, 3)), *(array.reshape(-1, 3) for array in arrays)])
     points = points[np.isfinite(points).all(axis=1)]
     if not len(points):

@@ -44,6 +44,13 @@ class MaterialRecord(Struct):
     normal_texture: Annotated[int | None, Meta(description="Green points down the image.")]
     layers: list[LayerRecord]
     shows_sky: bool
+    colour_known: Annotated[bool, Meta(description="False when the colour is a guess.")]
+    second_colour: Annotated[Triple | None, Meta(description="Multiplies second_texture, in place of colour.")]
+    frames: Annotated[tuple[int, ...], Meta(description="Textures that are shown in turn, in place of texture.")]
+    frame_rate: Annotated[Number, Meta(description="Frames per second.")]
+    is_water: Annotated[bool, Meta(description="It ripples and mirrors the sky. The colour is that of its depths.")]
+    decal_order: Annotated[int | None, Meta(description="Drawn over its surface, and over decals of lower order.")]
+    shine: Annotated[Number, Meta(description="How much of the nearest probe it mirrors, from 0 to 1.")]
 
 
 class ImageRecord(Struct):

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from levelport.export.json_level.geometry import BoundsRecord, bounds_record
 from levelport.export.json_level.values import Number, Rows, TransformRecord, Triple, record_of, transform_record
 from levelport.export.report import Count
-from levelport.level import Environment, Fog, Sky, Zones
+from levelport.level import AmbientField, Environment, Fog, Sky, Zones
 
 
 class SpaceRecord(Struct):
@@ -29,11 +30,20 @@ class PlayerRecord(Struct):
 
 
 class FogRecord(Struct):
-    """Grows evenly from `start` metres before the camera, and hides everything at `end`."""
+    """Grows evenly from `start` metres before the camera, and hides the share `density` at `end`."""
 
     colour: Triple
     start: Number
     end: Number
+    density: Number
+
+
+class SkyGradientRecord(Struct):
+    """A sky without pictures. The level's suns show in it."""
+
+    zenith: Triple
+    horizon: Triple
+    ground: Triple
 
 
 class EnvironmentRecord(Struct):
@@ -43,6 +53,32 @@ class EnvironmentRecord(Struct):
     ambient: Triple
     sky_name: str
     fog: FogRecord | None
+    sky_box: Annotated[
+        tuple[int, ...],
+        Meta(
+            description="Six textures or none: towards +X, -X, +Y, -Y, +Z and -Z, seen from inside. The sides are "
+            "upright. The top has +Z, and the bottom -Z, at its upper edge; +X is to the right on both."
+        ),
+    ]
+    sky_gradient: SkyGradientRecord | None
+    is_open: Annotated[bool, Meta(description="The sky can be seen from somewhere in the level.")]
+    exposure: Annotated[Number, Meta(description="Multiplies all light before it is displayed.")]
+    tone_mapped: Annotated[bool, Meta(description="Light above 1 is meant to be rolled off, and not cut.")]
+    wind: Annotated[Triple, Meta(description="Metres per second.")]
+
+
+class ProbeRecord(Struct):
+    """A place from which shiny things within its range take their reflections."""
+
+    position: Triple
+    range: Number
+
+
+class AmbientFieldRecord(Struct):
+    """The points at which the baked light in the air is known."""
+
+    point_count: Count
+    bounds: BoundsRecord | None
 
 
 class SkyRecord(Struct):
@@ -69,7 +105,12 @@ class ZonesRecord(Struct):
 
 
 def environment_record(environment: Environment) -> EnvironmentRecord:
-    return record_of(EnvironmentRecord, environment, fog=_fog(environment.fog))
+    gradient = environment.sky_gradient and record_of(SkyGradientRecord, environment.sky_gradient)
+    return record_of(EnvironmentRecord, environment, fog=_fog(environment.fog), sky_gradient=gradient)
+
+
+def ambient_field_record(field: AmbientField) -> AmbientFieldRecord:
+    return AmbientFieldRecord(len(field.positions), bounds_record(field.positions))
 
 
 def sky_record(sky: Sky) -> SkyRecord:
