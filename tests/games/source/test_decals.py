@@ -39,7 +39,7 @@ def printed_area(level):
 def test_an_overlay_is_clipped_to_its_faces_and_lit_by_them(load):
     b = with_poster()
     for x in (0, 64, -64):
-        b.face(FLOOR + (x, 0, 0))
+        b.face(np.add(FLOOR, (x, 0, 0)))
     b.overlay("poster", (56, 8, 0), SQUARE, [0, 1], order=2)
     b.overlay("poster", (-8, 64, 0), SQUARE, [0])
     b.light(lambda positions, _: 0.25 + positions[:, :1] / 256)

@@ -73,7 +73,7 @@ def with_skybox(*, start=(0, 0, 0), sealed=True):
     b.room((1000, -128, 0), (1256, 128, 128), SKY)
     b.box((1100, 0, 0), (1116, 16, 32), "tower")
     b.box((1200, 0, 32), (1216, 16, 48), "blade", model=b.brush_entity("func_rotating", origin=(1208, 8, 40)))
-    b.displacement(QUAD + (1010, -100, 0), "hill", offsets=8)
+    b.displacement(np.add(QUAD, (1010, -100, 0)), "hill", offsets=8)
     b.entity("sky_camera", origin=(1128, -32, 64), scale=32, fogenable=1, fogstart=320, fogend=3200)
     b.entity("info_player_start", origin=start)
     if sealed:

@@ -1,5 +1,6 @@
 """Entities and the links between them."""
 
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -35,10 +36,8 @@ def class_of(keys: Keys) -> str:
 
 
 def number(keys: Keys, key: str, default: float = 0.0) -> float:
-    text = keys.get(key)
-    if text is None:
-        return default
-    return 0.0 if text == "0" else next(iter(numbers(text)), default)  # most values are 0
+    values = _numbers(keys[key]) if key in keys else ()
+    return values[0] if values else default
 
 
 def has_flag(keys: Keys, flag: int) -> bool:
@@ -48,7 +47,7 @@ def has_flag(keys: Keys, flag: int) -> bool:
 def vector(keys: Keys, key: str) -> Vector3:
     if key not in keys:
         return 0.0, 0.0, 0.0
-    x, y, z, *_ = [*numbers(keys[key]), 0.0, 0.0, 0.0]
+    x, y, z, *_ = [*_numbers(keys[key]), 0.0, 0.0, 0.0]
     return x, y, z
 
 
@@ -91,6 +90,11 @@ def convert_links(all_pairs: list[Pairs], ledger: Ledger) -> list[Link]:
     ]
     ledger["links"].read = ledger["links"].converted = len(links)
     return links
+
+
+@lru_cache(maxsize=1024)  # a map repeats a few values thousands of times
+def _numbers(text: str) -> tuple[float, ...]:
+    return tuple(numbers(text))
 
 
 def is_spawn(class_name: str) -> bool:

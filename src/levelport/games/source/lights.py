@@ -1,6 +1,7 @@
 """Light entities, read the way that the light compiler reads them."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from levelport.core.text import numbers
 from levelport.games.source.entities import Keys, angles_of, class_of, has_flag, number, vector
 from levelport.games.source.space import rotations
 from levelport.level import Colour, Entity, Light, LightKind, Space, Transform
+from levelport.level.space import Matrix3
 
 _KINDS = {
     "light": LightKind.POINT,
@@ -75,16 +77,17 @@ def ambient_light(sun: Keys, *, hdr: bool) -> Colour:
 
 def _emission(keys: Keys, key: str, hdr: bool) -> tuple[Colour, float] | None:
     """`_light` or `_ambient`. Each has a twin for HDR, which is `-1 -1 -1 1` when the two are the same, and a scale."""
-    values = numbers(keys.get(key, ""))
     if not hdr:
-        return _colour_and_strength(values[:4])
-    found = _colour_and_strength(numbers(keys.get(f"{key}hdr", "")))
-    found = found or _colour_and_strength(values[4:] if len(values) == 8 else values)
+        return _colour_and_strength(keys.get(key, ""), hdr)
+    found = _colour_and_strength(keys.get(f"{key}hdr", ""), hdr) or _colour_and_strength(keys.get(key, ""), hdr)
     return found and (found[0], found[1] * min(max(number(keys, f"{key}scalehdr", 1), 0), 1e6))
 
 
-def _colour_and_strength(values: list[float]) -> tuple[Colour, float] | None:
+@lru_cache(maxsize=256)  # most lamps are copies
+def _colour_and_strength(text: str, hdr: bool) -> tuple[Colour, float] | None:
     """From `R G B brightness`, `R G B` or one grey value. 255 throughout lights a surface to full white."""
+    values = numbers(text)
+    values = values[4:] if hdr and len(values) == 8 else values[:4]  # the second four are for HDR
     if not values or min(values) < 0:
         return None
     values = [min(item, 1e6) for item in values]
@@ -124,5 +127,10 @@ def _aim(keys: Keys, target: Keys | None, entity: Entity, space: Space) -> Trans
     if target is not None and vector(target, "origin") != vector(keys, "origin"):
         x, y, z = np.subtract(vector(target, "origin"), vector(keys, "origin")).tolist()
         pitch, yaw = math.degrees(math.atan2(z, math.hypot(x, y))), math.degrees(math.atan2(y, x))
+    return _turned(pitch, yaw, entity.transform.basis, space)
+
+
+@lru_cache(maxsize=256)
+def _turned(pitch: float, yaw: float, entity_basis: Matrix3, space: Space) -> Transform:
     pointing, minus_z_forward = space.bases(rotations(np.array([[-pitch, yaw, 0.0], [0.0, -90.0, 0.0]])))
-    return Transform.of(np.array(entity.transform.basis).T @ pointing @ minus_z_forward, np.zeros(3))
+    return Transform.of(np.array(entity_basis).T @ pointing @ minus_z_forward, np.zeros(3))

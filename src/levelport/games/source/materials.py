@@ -13,7 +13,7 @@ from levelport.formats.source.lumps import SurfaceFlag
 from levelport.formats.source.vmt import Vmt, read_material
 from levelport.games.source.brush_entities import Tint
 from levelport.games.source.shaders import shaded, times, water
-from levelport.games.source.texinfo import Texinfos
+from levelport.games.source.texinfo import Texinfos, without_cube_map
 from levelport.games.source.textures import DAMAGED, NOT_FOUND, Textures, record_answer
 from levelport.level import Blend, Colour, Material
 
@@ -40,7 +40,7 @@ class Materials:
         self._assets = assets
         self._ledger = ledger
         self._indices: dict[Material, int] = {}
-        self._by_texdata: dict[int, Material] = {}
+        self._of_faces: dict[str, Material] = {}
         self._by_names: dict[tuple[str, ...], Look] = {}
         self._accounted: set[str] = set()
 
@@ -64,15 +64,16 @@ class Materials:
         texdata = int(self._texinfos.texdata[texinfo])
         if texdata < 0:
             return _unknown("")
-        if texdata not in self._by_texdata:
+        file_name = fold_path(self._texinfos.names[texdata])
+        if (key := without_cube_map(file_name)) not in self._of_faces:
             name, flags = self._texinfos.base_names[texdata], int(self._texinfos.flags[texinfo])
             red, green, blue = self._texinfos.average_colours[texdata].tolist()
-            candidates = dict.fromkeys([fold_path(self._texinfos.names[texdata]), name], name)
+            candidates = dict.fromkeys([file_name, name], name)
             material = self._first_found(candidates, _stand_in(name, (red, green, blue), flags)).material
             # One face serves for both sides of water; see `levelport.games.source.faces`.
             is_liquid = flags & SurfaceFlag.WARP
-            self._by_texdata[texdata] = structs.replace(material, two_sided=True) if is_liquid else material
-        return self._by_texdata[texdata]
+            self._of_faces[key] = structs.replace(material, two_sided=True) if is_liquid else material
+        return self._of_faces[key]
 
     def look(self, candidates: Sequence[str]) -> Look:
         names = tuple(fold_path(name).removesuffix(".vmt") for name in candidates) or ("",)

@@ -50,12 +50,13 @@ class Canvas:
         outlines = stamp.corners[halves][:, None, None]
         after, before = np.roll(outlines, -1, axis=-2) - flat[:, :, None], np.roll(outlines, 1, -2) - flat[:, :, None]
         weights = _cross(after, before) / _area(outlines)[..., None]
-        half, triangle = np.nonzero((weights > 0).any(axis=2).all(axis=2) & np.isfinite(weights).all(axis=(2, 3)))
+        may_meet = np.all(weights.max(axis=2) > 0, axis=2)
+        half, triangle = np.nonzero(may_meet & np.isfinite(weights).all(axis=(2, 3)))
 
         # A point is three weights in its half, and three in its triangle.
         own_weights = np.broadcast_to(np.eye(3), (len(half), 3, 3))
         points = np.concatenate([weights[half, triangle], own_weights], axis=2).reshape(-1, 6)
-        pieces = np.arange(len(half)).repeat(3)
+        pieces: Ints = np.arange(len(half)).repeat(3)
         for edge in range(3):
             points, pieces = _clipped(points, pieces, points[:, edge])
         edges = run_edges(pieces)

@@ -18,6 +18,7 @@ _TOOL = re.compile(
 _TRIGGER = re.compile(r"tools/.*trigger")
 _PATCH = re.compile(r"maps/[^/]+/(.+)(?:_-?\d++_-?\d++_-?\d++|_wvt_patch|_depth_-?\d++)")
 _EARLIER_PATCH = re.compile(r"(_wvt_patch|_depth_-?\d++)$")
+_CUBE_MAP = re.compile(r"(maps/.+)_-?\d++_-?\d++_-?\d++")
 _UNKNOWN_SIZE = 128
 
 
@@ -27,6 +28,12 @@ def base_name(name: str) -> str:
     while patch := _PATCH.fullmatch(name):
         name = patch[1] if patch[1].startswith("maps/") else _EARLIER_PATCH.sub("", patch[1])
     return name
+
+
+def without_cube_map(name: str) -> str:
+    """The same for all the copies of a material that differ only in the cube map that they mirror."""
+    copy = _CUBE_MAP.fullmatch(name)
+    return f"{copy[1]}_0_0_0" if copy else name
 
 
 class Texinfos:
