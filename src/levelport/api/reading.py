@@ -11,6 +11,7 @@ from levelport.games.game import LoadOptions, Scale
 from levelport.games.registry import game_of
 from levelport.level import Level
 from levelport.passes.fill_light import add_fill_light
+from levelport.passes.stand_ins import add_stand_ins
 
 
 def load(path: PathLike, *, map_name: str | None = None, scale: Scale = "visual", game_dirs: Inputs = ()) -> Level:
@@ -49,7 +50,8 @@ def load_options(scale: Scale, game_dirs: Inputs) -> LoadOptions:
 
 
 def level_of(file: MapFile, options: LoadOptions) -> Level:
-    return add_fill_light(game_of(file).load(file, options))
+    level = game_of(file).load(file, options)
+    return add_fill_light(add_stand_ins(level) if options.stand_ins else level)
 
 
 def _facts(file: MapFile, actors: bool) -> dict[str, Any]:

@@ -1,0 +1,132 @@
+"""Which generic material stands in for a missing one, and in which colour."""
+
+import math
+import re
+from enum import StrEnum
+
+from msgspec import Struct
+
+from levelport.level import Colour
+from levelport.rules.patterns import plain_name
+from levelport.rules.sheets import tint
+from levelport.rules.textures import Generic, generics, texture_rules
+
+_BY_COLOUR = ("concrete", "plaster_painted", "asphalt", "wood", "dirt", "sand", "grass", "metal_rusty", "snow")
+_NEAR_COLOUR = 0.12  # between square roots of linear colours
+_DARKEST = 0.012  # fresh asphalt has 0.04
+_GROUNDS = "grass|dirt|rock|cliff|sand|mud|gravel|pebble|snow|ground|conc|cobble|leaves|asph|road|brick|tile|pave|moss"
+_COLOUR_WORDS = {
+    **dict.fromkeys(("grey", "gray"), "#808080"),
+    **dict.fromkeys(("green", "grn"), "#54784c"),
+    **dict.fromkeys(("blue", "blu"), "#506c98"),
+    "red": "#94403a",
+    "yellow": "#c0a848",
+    "orange": "#c07838",
+    "brown": "#6c5038",
+    "beige": "#b8a888",
+    "pink": "#c890a0",
+    "purple": "#705088",
+    "white": "#d4d4d0",
+    "black": "#303032",
+}
+
+
+class Way(StrEnum):
+    """How a choice was made. An answer in the ledger begins with one of these."""
+
+    ROW = "table row"
+    NAME = "nearest name"
+    COLOUR = "average colour"
+    NONE = "no match"
+
+
+class Choice(Struct, frozen=True):
+    generic: Generic
+    colour: Colour
+    """The average that it should have."""
+    way: Way
+    pattern: str = ""
+
+    @property
+    def reason(self) -> str:
+        return f"{self.way} {self.pattern}" if self.pattern else self.way
+
+
+def choose(name: str, stored: Colour | None) -> Choice:
+    """`stored` is the average colour that the map has for the material, if any."""
+    plain, rules = plain_name(name), texture_rules()
+    stored = stored if stored and _is_believable(stored, plain) else None
+    way, row = Way.ROW, rules.find(plain)
+    if row is None:
+        way, row = Way.NAME, rules.nearest(plain)
+    if row is None:
+        if stored:
+            return Choice(_nearest_in_colour(stored), _visible(stored), Way.COLOUR)
+        return Choice(generics()["flat"], _named_colour(name) or generics()["flat"].colour, Way.NONE)
+    pattern, rule = row
+    generic = rule.material
+    if generic.use == "plain":
+        return Choice(generic, rule.tint or generic.colour, way, pattern)
+    if stored and generic.id == "dirt":
+        generic = _ground_of(stored)
+    colour = _visible(stored) if stored else rule.tint or _named_colour(name) or generic.colour
+    return Choice(generic, colour, way, pattern)
+
+
+def choose_layers(name: str, stored: Colour | None) -> tuple[Choice, Choice] | None:
+    """The two grounds of a name such as `nature/blendrockgrass004`. The map stores the colour of the first."""
+    last = plain_name(name).rpartition("/")[2]
+    if "blend" not in last:
+        return None
+    whole = choose(name, stored)
+    named = [choose(word, None).generic for word in re.findall(_GROUNDS, last)]
+    first, second, *_ = *dict.fromkeys([*named, whole.generic]), None
+    if first is None or whole.way is not Way.ROW:
+        return None
+    second = second or generics()["grass" if first.id == "dirt" else "dirt"]
+    if stored is None or not _is_believable(stored, last):
+        return Choice(first, first.colour, Way.ROW, whole.pattern), Choice(second, second.colour, Way.ROW)
+    # Names do not always give the layers in their order, but green tells which one is the grass.
+    if second.id == "grass" and _ground_of(stored).id == "grass":
+        first, second = second, first
+    # Halfway to the first's brightness, so that the two look as if they were made for each other.
+    share = math.sqrt(sum(whole.colour) / sum(first.colour))
+    red, green, blue = (min(channel * share, 0.9) for channel in second.colour)
+    return Choice(first, whole.colour, Way.ROW, whole.pattern), Choice(second, (red, green, blue), Way.ROW)
+
+
+def _is_believable(colour: Colour, name: str) -> bool:
+    """A compiler that lacked the texture too stores black, or the average of a magenta checkerboard."""
+    red, green, blue = colour
+    if not 0 < red + green + blue < math.inf:
+        return False
+    is_magenta = green < 0.05 * red and abs(red - blue) < 0.1 * red
+    return not is_magenta or any(word in name for word in ("pink", "purple", "magenta", "violet"))
+
+
+def _visible(colour: Colour) -> Colour:
+    lift = _DARKEST - max(colour)
+    return (colour[0] + lift, colour[1] + lift, colour[2] + lift) if lift > 0 else colour
+
+
+def _ground_of(colour: Colour) -> Generic:
+    """Names such as `ground04` are given to earth, grass and snow alike."""
+    red, green, blue = colour
+    if green > 0.95 * red and green > 1.5 * blue:
+        return generics()["grass"]
+    return generics()["snow" if blue > 0.45 and blue >= red else "dirt"]
+
+
+def _nearest_in_colour(colour: Colour) -> Generic:
+    def roots(of: Colour) -> list[float]:
+        return [math.sqrt(max(channel, 0)) for channel in of]
+
+    wanted = roots(colour)
+    distance, name = min((math.dist(wanted, roots(generics()[name].colour)), name) for name in _BY_COLOUR)
+    return generics()[name if distance < _NEAR_COLOUR else "flat"]
+
+
+def _named_colour(name: str) -> Colour | None:
+    last = re.split(r"[./\\]", name)[-1]
+    words = (word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", last))
+    return next((tint(_COLOUR_WORDS[word]) for word in words if word in _COLOUR_WORDS), None)

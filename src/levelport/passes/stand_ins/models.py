@@ -1,0 +1,181 @@
+"""Plain shapes in place of the models that were not found."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from levelport.core.arrays import Floats, Pixels, normalised
+from levelport.core.ledger import Origin
+from levelport.level import Blend, Instance, Level, Material, MissingModel, Vector3
+from levelport.passes.stand_ins.materials import MASK_THRESHOLD
+from levelport.passes.stand_ins.modelling import Design, build, collider_of
+from levelport.passes.stand_ins.wardrobe import Wardrobe
+from levelport.rules.models import LEFT_OUT, ORIGINS, Category, categories, model_rules
+from levelport.rules.patterns import plain_name
+from levelport.rules.textures import TextureRule
+
+_UNITS = r"(?<![0-9])(?:16|24|32|48|64|72|80|96|128|160|192|216|256|384|512|768|1024)(?![0-9])"
+_SIZE_WORDS = (("extrasmall", 0.55), ("tiny", 0.45), ("small", 0.7), ("huge", 2.0), ("large", 1.4), ("big", 1.4))
+_SIDES = {"width": 0, "height": 1, "depth": 2}
+_THINNEST, _LARGEST = 0.002, 1e5  # metres
+_OBLONG = 1.3
+
+Bounds = tuple[Vector3, Vector3]
+
+
+def add_models(level: Level, wardrobe: Wardrobe) -> None:
+    """In place. What gets no stand-in stays in `missing_models`."""
+    numbers: dict[Design, int] = {}
+    chosen: dict[tuple[str, Bounds | None], int | None] = {}
+    placed: list[tuple[MissingModel, int]] = []
+    left = []
+    for model in level.missing_models:
+        key = model.name, model.bounds
+        if model.in_sky and level.sky is None:
+            left.append(model)
+            continue
+        if key not in chosen:
+            design = _design(level, model, wardrobe.scale)
+            chosen[key] = design and numbers.setdefault(design, len(numbers))
+        if (number := chosen[key]) is None:
+            left.append(model)
+        else:
+            placed.append((model, number))
+    level.missing_models = left
+    if placed:
+        _place(level, list(numbers), placed, wardrobe)
+
+
+def _design(level: Level, model: MissingModel, scale: float) -> Design | None:
+    name = plain_name(model.name)
+    pattern, category = model_rules().find(name) or ("", None)
+    bounds = model.bounds if model.bounds and _are_usable(model.bounds) else None
+    reason = f"table row {pattern}" if category else "no match"
+    # A model that stops players is no mere detail, whatever its name.
+    if bounds and (category is None or (category.id == "detail" and model.solid)):
+        category = categories()["block"]
+    if category is None or category.shape == LEFT_OUT:
+        what = f"{category.id}, left out on purpose" if category else "left out, because its size is unknown"
+        level.ledger.answer("models", model.name, Origin.MISSING, f"{reason}: {what}")
+        return None
+    what = f"{category.id}, of the model's size" if bounds else f"{category.id}, of a guessed size and not solid"
+    level.ledger.answer("models", model.name, Origin.STAND_IN, f"{reason}: {what}")
+    if bounds:
+        return _measured(category, bounds)
+    return _guessed(category, name.rpartition("/")[2], scale, level.space.metres_per_unit)
+
+
+def _are_usable(bounds: Bounds) -> bool:
+    low, high = bounds
+    return low != high and all(-_LARGEST < a <= b < _LARGEST for a, b in zip(low, high, strict=True))
+
+
+def _measured(category: Category, bounds: Bounds) -> Design:
+    """It fills the bounds, turned so that its long side lies along theirs."""
+    low, high = bounds
+    x, y, z = (max(b - a, _THINNEST) for a, b in zip(low, high, strict=True))
+    foot = (low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2
+    width, _, depth = category.size
+    if category.shape == "pipe" and y > max(x, z):
+        category = categories()["post"]
+    faces_x = abs(math.log(width / depth)) < math.log(_OBLONG) or (width > depth) == (z > x)
+    return Design(category, (z, y, x) if faces_x else (x, y, z), foot, faces_x)
+
+
+def _guessed(category: Category, name: str, scale: float, metres_per_unit: float) -> Design:
+    if not category.measure or category.measure == "all":
+        scale *= next((factor for word, factor in _SIZE_WORDS if word in name), 1)
+    size = [side * scale for side in category.size]
+    if category.measure and (units := re.findall(_UNITS, name)):
+        length = max(map(int, units)) * metres_per_unit
+        size = [length if _SIDES.get(category.measure, number) == number else side for number, side in enumerate(size)]
+    width, height, depth = size
+    across, up, forward = ORIGINS[category.origin]
+    return Design(category, (width, height, depth), ((0.5 - forward) * depth, -up * height, (across - 0.5) * width))
+
+
+def _place(level: Level, designs: list[Design], placed: list[tuple[MissingModel, int]], wardrobe: Wardrobe) -> None:
+    materials: dict[TextureRule, int] = {}
+
+    def material_of(look: TextureRule) -> int:
+        if look not in materials:
+            materials[look] = len(level.materials)
+            level.materials.append(_material(look, wardrobe))
+        return materials[look]
+
+    first = len(level.meshes)
+    level.meshes += build(designs, material_of, wardrobe.scale)
+    colliders: dict[int, tuple[int, ...]] = {}
+    for (model, number), light in zip(placed, _lights(level, placed, first), strict=True):
+        is_solid = model.solid and not model.in_sky and model.bounds is not None and _are_usable(model.bounds)
+        if is_solid and number not in colliders:
+            collider = collider_of(designs[number])
+            colliders[number] = (len(level.colliders),) if collider else ()
+            level.colliders += [collider] if collider else []
+        name, own = f"stand_in_{designs[number].category.id}", colliders[number] if is_solid else ()
+        level.instances.append(
+            Instance(
+                name, first + number, own, model.entity, model.transform, model.visible, True, (), light, model.in_sky
+            )
+        )
+
+
+def _material(look: TextureRule, wardrobe: Wardrobe) -> Material:
+    generic = look.material
+    has_holes, shines = generic.use == "cut-out", generic.id == "light"
+    return Material(
+        f"stand-in/{generic.id}",
+        wardrobe.tint(generic, look.tint or generic.colour),
+        texture=wardrobe.texture(generic),
+        blend=Blend.MASK if has_holes else Blend.OPAQUE,
+        mask_threshold=MASK_THRESHOLD,
+        two_sided=has_holes,
+        unlit=shines,
+        found=False,
+        normal_texture=None if shines else wardrobe.normals(generic),
+    )
+
+
+def _lights(level: Level, placed: Sequence[tuple[MissingModel, int]], first_mesh: int) -> list[Pixels | None]:
+    lights: list[Pixels | None] = [None] * len(placed)
+    lit = sorted((number, row) for row, (model, number) in enumerate(placed) if model.light is not None)
+    if not lit:
+        return lights
+    cubes = _own_cubes(level, [placed[row][0] for _, row in lit])
+    rows: dict[int, list[int]] = {}
+    for number, row in lit:
+        rows.setdefault(number, []).append(row)
+    normals = [level.meshes[first_mesh + number].normals for number in rows]
+    shares = _shares(np.concatenate(normals))
+    vertex = cube = 0
+    for own, members in zip(normals, rows.values(), strict=True):
+        mixed = (shares[vertex : vertex + len(own)] @ cubes[cube : cube + len(members)]).astype(np.uint8)
+        for row, light in zip(members, mixed, strict=True):
+            lights[row] = light
+        vertex, cube = vertex + len(own), cube + len(members)
+    return lights
+
+
+def _own_cubes(level: Level, models: Sequence[MissingModel]) -> Floats:
+    """(models, 6, 4): the light along each model's own axes, on the scale of `Instance.vertex_light`."""
+    wanted = {model.entity for model in models}
+    homes = {entity.id: entity.transform for entity in level.entities if entity.id in wanted}
+    transforms = (
+        homes[model.entity] @ model.transform if model.entity in homes else model.transform for model in models
+    )
+    bases = np.fromiter(chain.from_iterable(chain.from_iterable(one.basis for one in transforms)), np.float64)
+    axes = normalised(bases.reshape(-1, 3, 3).transpose(0, 2, 1))
+    directions = np.stack([axes, -axes], axis=2).reshape(-1, 6, 3)
+    linear = _shares(directions) @ np.nan_to_num(np.array([model.light for model in models], np.float32)).clip(0, 1e6)
+    cubes = np.full((len(models), 6, 4), 255.4, np.float32)
+    cubes[..., :3] = np.minimum(127.5 * linear ** (1 / 2.2) + 0.5, 255.4)
+    return cubes
+
+
+def _shares(directions: Floats) -> Floats:
+    """How much each side of an ambient cube lights a surface that faces so: (..., 3) to (..., 6)."""
+    signed = np.repeat(directions.astype(np.float32, copy=False), 2, axis=-1) * np.array([1, -1] * 3, np.float32)
+    return np.square(np.maximum(signed, 0))
