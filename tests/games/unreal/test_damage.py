@@ -141,7 +141,7 @@ def garbled(text, chance):
 def survives(load, data, folder):
     """Whether the map was converted."""
     try:
-        level = load(data)
+        level = load(data, stand_ins=True)
     except levelport.LevelportError as error:
         assert "map." in str(error)  # noqa: PT017 (a refusal is only one of the good endings)
         return False

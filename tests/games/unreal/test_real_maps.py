@@ -76,7 +76,7 @@ def test_computed_texture_coordinates_are_the_stored_ones_up_to_whole_repeats(ma
     errors = []
     for path, level in stored.items():
         if level.textures:
-            computed, own = textured_corners(real_level.__wrapped__(path)), textured_corners(level)
+            computed, own = textured_corners(levels.level_at(path)), textured_corners(level)
             errors += [np.abs((computed[key] - uv + 0.5) % 1 - 0.5).max() for key, uv in own.items() if key in computed]
     assert len(errors) > 200
     assert (np.array(errors) < 0.01).mean() > 0.99
@@ -120,7 +120,7 @@ def test_light_made_from_shadow_bits_is_the_light_that_the_editor_finished(corpu
     monkeypatch.setattr(world, "stored_pages", both_ways)
     monkeypatch.setattr(lightmaps, "light_page", lambda texels: texels)
     monkeypatch.setattr(loading, "add_terrains", lambda *_, **__: None)
-    real_level.__wrapped__(corpus / "unreal/maps" / name)
+    levels.level_at(corpus / "unreal/maps" / name)
     tail, *versions = pages
     areas = [
         (page, np.s_[y : y + h, x : x + w, :3])

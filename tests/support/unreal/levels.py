@@ -4,12 +4,19 @@ from functools import cache
 
 import numpy as np
 
-import levelport
+from levelport.api.maps import only_map
+from levelport.api.reading import level_of
+from levelport.games.game import LoadOptions
+
+
+def level_at(path, *, stand_ins=False):
+    """Stand-ins replace missing skies and rescale missing textures, which would hide what the conversion made."""
+    return level_of(only_map(path, None), LoadOptions(stand_ins=stand_ins))
 
 
 @cache
 def real_level(path):
-    return levelport.load(path)
+    return level_at(path)
 
 
 def entity(level, name):
