@@ -60,6 +60,7 @@ class Sky(Struct, frozen=True):
     parallax: float = 0.0
     """How far that viewpoint moves when the camera moves one metre. At 0 the scenery is infinitely far."""
     fog: Fog | None = None
+    """Its distances are those within the scenery, as it is built."""
 
 
 class Probe(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Particle systems, with their main settings."""
 
 import numpy as np
+from msgspec import structs
 
 from levelport.core.images import Image
 from levelport.formats.unreal import Reference, StructValue
@@ -10,6 +11,7 @@ from levelport.games.unreal.colours import to_linear
 from levelport.games.unreal.entities import Placed
 from levelport.games.unreal.material_graph import MISSING, blended
 from levelport.games.unreal.meshes import Models
+from levelport.games.unreal.zones import MapZones
 from levelport.level import IDENTITY, Blend, Emitter, Material, Space, Texture, Transform
 from levelport.level.effects import Box, Range, Rgba
 
@@ -19,13 +21,15 @@ _BLOB = "levelport.blob"
 _BLOB_SIDE = 32
 
 
-def add_emitters(building: Building, models: Models) -> None:
+def add_emitters(building: Building, models: Models, zones: MapZones) -> None:
     tally = building.level.ledger["emitters"]
     for item in building.placed:
         if item.settings.is_a("xemitter"):
             tally.read += 1
             tally.converted += 1
-            building.level.emitters.append(_from_x_emitter(building, item))
+            building.level.emitters.append(
+                structs.replace(_from_x_emitter(building, item), in_sky=zones.of(item) == zones.sky)
+            )
         parts = [building.classes.settings(part) for part in item.actor.sub_objects]
         for settings in (part for part in parts if part.is_a("particleemitter")):
             tally.read += 1
@@ -34,7 +38,7 @@ def add_emitters(building: Building, models: Models) -> None:
                 tally.omit(emitter)
             else:
                 tally.converted += 1
-                building.level.emitters.append(emitter)
+                building.level.emitters.append(structs.replace(emitter, in_sky=zones.of(item) == zones.sky))
 
 
 def _from_particle_emitter(building: Building, item: Placed, settings: Settings, models: Models) -> Emitter | str:

@@ -35,5 +35,5 @@ def _material(building: Building, skin: object) -> int:
     if reference and not look.missing:
         return building.materials.index(building.package, reference, PolyFlag.TWO_SIDED)
     return building.materials.add(
-        Material(name, (0.03, 0.09, 0.12), 0.7, blend=Blend.ALPHA, two_sided=True, found=False)
+        Material(name, (0.03, 0.09, 0.12), 0.7, blend=Blend.ALPHA, two_sided=True, found=False, is_water=True)
     )

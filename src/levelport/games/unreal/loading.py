@@ -1,11 +1,14 @@
 """The steps from an Unreal map to a `Level`, in order."""
 
+from pathlib import Path
+
 import numpy as np
 
 from levelport.assets.inputs import MapFile
+from levelport.assets.unreal_installs import pick_unreal_install
 from levelport.core.ledger import Ledger
 from levelport.formats.unreal import Package
-from levelport.formats.unreal.actors import ActorList
+from levelport.formats.unreal.actors import ActorList, references_in
 from levelport.formats.unreal.level import LevelRecord, read_level
 from levelport.formats.unreal.schema import Schema
 from levelport.games.game import LoadOptions, provenance_of
@@ -40,8 +43,11 @@ _LEDGER_ROWS = ("faces", "brushes", "props", "entities", "links", "materials", "
 def load_level(file: MapFile, options: LoadOptions) -> Level:
     name, actors, schema, package = open_map(file, options.game_dirs)
     provenance = provenance_of(file, "unreal", package.version if package else 0)()
-    packages = Packages(file, package, schema, options.game_dirs)
+    install = None if options.game_dirs or not options.find_games else _found_install(file, actors, package)
+    packages = Packages(file, package, schema, (install,) if install else options.game_dirs)
     building = start_building(name, provenance, actors, packages, package, schema, options)
+    if install:
+        building.level.ledger.note("game", f"Packages come from the game in the folder {install.name}.", install.name)
     level, record = building.level, read_level(package) if package else None
     _account_for_unreadable(actors, record, level.ledger)
 
@@ -63,7 +69,7 @@ def load_level(file: MapFile, options: LoadOptions) -> Level:
     add_gameplay(building)
     add_navigation(building, record)
     add_speakers(building)
-    add_emitters(building, models)
+    add_emitters(building, models, zones)
     lift_sunken_starts(building)
     zones.finish(has_backdrop=any(material.shows_sky for material in level.materials))
     level.links = convert_links(building.placed, level.ledger)
@@ -75,6 +81,15 @@ def load_level(file: MapFile, options: LoadOptions) -> Level:
         level.ledger.note("ue3-text", message)
     packages.report(level.ledger)
     return level
+
+
+def _found_install(file: MapFile, actors: ActorList, package: Package | None) -> Path | None:
+    if package:
+        return pick_unreal_install(file, {entry.name for entry in package.imports if not entry.outer})
+    values = (item.value for actor in actors.actors for item in actor.object.properties)
+    named = {reference for value in values for reference in references_in(value)}
+    named.update(material for actor in actors.actors if actor.polys for material in actor.polys.materials if material)
+    return pick_unreal_install(file, {reference.package for reference in named if reference.package})
 
 
 def start_building(

@@ -29,7 +29,7 @@ class Materials:
     """Adds each material to the level once, when something first uses it."""
 
     def __init__(self, level: Level, packages: Packages, classes: Classes, engine: int) -> None:
-        self.textures = Textures(level)
+        self.textures = Textures(level, packages)
         self.graph = MaterialGraph(packages, classes, self.textures, level.ledger)
         self._level = level
         self._packages = packages
@@ -55,9 +55,10 @@ class Materials:
             self._accounted.add(name.lower())
             tally = self._level.ledger["materials"]
             tally.read += 1
+            found = self._packages.locate(holder, reference)
+            self._packages.account(self._level.ledger, "materials", name, None if look.missing else found)
             if look.missing:
-                is_there = self._packages.locate(holder, reference) is not None
-                tally.fail("its texture is missing or damaged" if is_there else "its package is missing")
+                tally.fail("its texture is missing or damaged" if found else "its package is missing")
             else:
                 tally.converted += 1
         return name, look
@@ -135,7 +136,7 @@ def _glowing(material: Material, light: float) -> Material:
 def _stand_in(material: Material) -> Material:
     """What should have been seen through must not become a wall."""
     colour = multiplied(stand_in_colour(material.name), material.colour)
-    material = structs.replace(material, colour=colour, found=False)
+    material = structs.replace(material, colour=colour, found=False, colour_known=False)
     if material.blend in (Blend.MASK, Blend.ALPHA) and material.opacity_texture is None:
         return structs.replace(material, blend=Blend.ALPHA, opacity=material.opacity * _STAND_IN_OPACITY)
     if material.blend is Blend.ADD:

@@ -43,6 +43,9 @@ class Models:
             if found:
                 with self._building.forgiving("bad-mesh", found.name):
                     self._models[reference] = self.convert(found)
+            packages, is_read = self._building.packages, isinstance(self._models[reference], Model)
+            name = packages.full_name(self._building.package, reference)
+            packages.account(self._building.level.ledger, "models", name, found if is_read else None)
         return self._models[reference]
 
     def convert(self, found: Located) -> Model:

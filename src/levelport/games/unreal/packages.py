@@ -11,7 +11,7 @@ from levelport.assets.inputs import MapFile
 from levelport.assets.search_path import FileSource, Folder
 from levelport.core.errors import LevelportError
 from levelport.core.files import Bytes
-from levelport.core.ledger import Ledger
+from levelport.core.ledger import Ledger, Origin
 from levelport.core.text import counted, fold_path
 from levelport.formats.archive import open_archive
 from levelport.formats.unreal import Export, Object, Package, Reference
@@ -52,6 +52,8 @@ class Packages:
         self._located: dict[tuple[Package | None, Reference], Located | None] = {}
         self._missing: dict[str, dict[Reference, None]] = defaultdict(dict)
         self._faults: dict[str, str] = {}
+        self._from_game: set[Package] = set()
+        self._game_folders: list[Folder] = []
 
     def locate(self, holder: Package | None, reference: Reference) -> Located | None:
         """What a reference in the package `holder` names. T3D text has no package, so its own objects are missing."""
@@ -62,6 +64,14 @@ class Packages:
 
     def full_name(self, holder: Package | None, reference: Reference) -> str:
         return reference.full_path(self._names[holder])
+
+    def account(self, ledger: Ledger, kind: str, name: str, found: Located | None) -> None:
+        """Enter where an asset came from."""
+        if found is None:
+            ledger.answer(kind, name, Origin.MISSING)
+        else:
+            origin = Origin.GAME if found.package in self._from_game else Origin.PACKED
+            ledger.answer(kind, name, origin, found.package.file.replace("\\", "/").rpartition("/")[2])
 
     def report(self, ledger: Ledger) -> None:
         """A note for each package that was needed, with what it would have supplied."""
@@ -103,6 +113,7 @@ class Packages:
                 continue
             if package is not None:
                 self._names[package] = name
+                self._from_game.update([package] if source in self._game_folders else [])
                 opened.append(package)
                 yield package
 
@@ -122,10 +133,11 @@ class Packages:
     def _folders(self) -> list[tuple[Folder, dict[str, list[str]]]]:
         """Only the game's usual subfolders are listed: the folder above a download can be a whole disk."""
         home = self._file.path.absolute().parent
-        roots = [(home, _FOLDERS), (home.parent, _FOLDERS[1:])]
-        for game in self._game_dirs:
-            roots += [(game, _FOLDERS), *([(game.parent, _FOLDERS)] if game.name.lower() in ("system", "maps") else [])]
+        games = [game.absolute() for game in self._game_dirs]
+        games += [game.parent for game in games if game.name.lower() in ("system", "maps")]
+        roots = [(home, _FOLDERS), (home.parent, _FOLDERS[1:]), *((game, _FOLDERS) for game in games)]
         folders = [(Folder(root), subfolders) for root, subfolders in roots]
+        self._game_folders = [folder for folder, _ in folders if folder.path in games]
         return [
             (folder, _by_package_name([sub + name for sub in subfolders for name in folder.files_in(sub)]))
             for folder, subfolders in folders

@@ -15,10 +15,12 @@ from levelport.games.unreal.entities import Placed
 from levelport.games.unreal.meshes import Model, Models
 from levelport.games.unreal.shapes import cylinder
 from levelport.games.unreal.zones import MapZones
-from levelport.level import IDENTITY, Collider, ColliderKind, Instance, Space, Transform
+from levelport.level import IDENTITY, Collider, ColliderKind, Instance, MissingModel, Space, Transform
 
 _SMALLEST_SCALE = 1e-4  # a mesh that is pressed flat must still have a transform that can be inverted
 _PULSING_GLOW = 255
+# Shares a missing mesh's average light among the six directions, so that its stand-in has a top and sides.
+_FROM_ABOVE = np.array([[1.05], [0.95], [1.5], [0.6], [1.0], [0.9]])
 
 
 def add_props(building: Building, models: Models, zones: MapZones, *, baked: bool) -> None:
@@ -33,9 +35,7 @@ def add_props(building: Building, models: Models, zones: MapZones, *, baked: boo
             model = models.get(reference)
             if isinstance(model, str):
                 tally.fail(model)
-                for skin in item.settings.elements("skins").values():
-                    if isinstance(skin, Reference):  # so that one report names all the packages to get
-                        building.packages.locate(building.package, skin)
+                _add_missing(building, item, reference, zones, baked)
             else:
                 tally.converted += 1
                 _add_prop(building, item, model, models, zones, baked)
@@ -91,6 +91,36 @@ def _add_prop(building: Building, item: Placed, model: Model, models: Models, zo
     level.instances.append(instance)
 
 
+def _add_missing(building: Building, item: Placed, mesh: Reference, zones: MapZones, baked: bool) -> None:
+    settings, zone = item.settings, zones.of(item)
+    for skin in settings.elements("skins").values():
+        if isinstance(skin, Reference):  # so that one report names all the packages to get
+            building.packages.locate(building.package, skin)
+    colours, light = _stored_colours(building, settings) if baked else None, None
+    if colours is not None and len(colours):
+        displayed = (colours[:, :3].mean(axis=0) + _glow(settings)) / 127.5 + 2 * zones.ambients[zone]
+        light = _FROM_ABOVE * light_to_linear(np.minimum(displayed, 2)) if displayed.any() else None
+    missing = MissingModel(
+        building.packages.full_name(building.package, mesh),
+        item.entity.id,
+        draw_transform(item, building.level.space),
+        solid=blocks_players(settings, building.engine),
+        visible=not settings.flag("bhidden"),
+        in_sky=zone == zones.sky,
+        light=light,
+    )
+    building.level.missing_models.append(missing)
+
+
+def _stored_colours(building: Building, settings: Settings) -> Pixels | None:
+    package = building.package
+    export = package.resolve(settings.reference("staticmeshinstance")) if package else None
+    if package and export:
+        with building.forgiving("bad-vertex-light", export.name):
+            return read_static_mesh_instance(package, export).colours
+    return None
+
+
 def _skins(building: Building, settings: Settings, model: Model, glow: float, in_sky: bool) -> tuple[int, ...]:
     skins, flags = settings.elements("skins"), PolyFlag.UNLIT if settings.flag("bunlit") else 0
     if not skins and not flags and not glow and not in_sky:
@@ -118,12 +148,7 @@ def _glow(settings: Settings) -> float:
 
 def _vertex_light(building: Building, settings: Settings, model: Model, ambient: Floats) -> Pixels | None:
     """The stored colours hold the lamps alone. The engine adds the zone's ambient light and the actor's glow."""
-    package, colours = building.package, None
-    export = package.resolve(settings.reference("staticmeshinstance")) if package else None
-    if package is None or export is None or model.mesh is None:
-        return None
-    with building.forgiving("bad-vertex-light", export.name):
-        colours = read_static_mesh_instance(package, export).colours
+    colours = None if model.mesh is None else _stored_colours(building, settings)
     if colours is None or len(colours) != len(model.record.positions):
         return None  # the mesh has changed since the light was built, so lamps light it
     # In full, which is twice what walls get. No map stores the result; mappers' screenshots come nearer to this.

@@ -35,6 +35,8 @@ def _add_sound(building: Building, reference: Reference) -> int | None:
     level, tally = building.level, building.level.ledger["sounds"]
     tally.read += 1
     found = building.packages.locate(building.package, reference)
+    name = building.packages.full_name(building.package, reference)
+    building.packages.account(level.ledger, "sounds", name, found)
     if found:
         with building.forgiving("bad-sound", found.name):
             level.sounds.append(Sound(found.name, read_sound(found.package, found.export).data))

@@ -53,8 +53,9 @@ class Bitmap:
 class Textures:
     """Gives each bitmap its place in `Level.textures`."""
 
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: Level, packages: Packages) -> None:
         self._level = level
+        self._packages = packages
         self._indices: dict[tuple[Bitmap, bool, bool], int | None] = {}
         self._missing: set[str] = set()
 
@@ -74,12 +75,14 @@ class Textures:
                 self._level.textures.append(texture)
                 self._level.ledger["textures"].read += 1
                 self._level.ledger["textures"].converted += 1
+                self._packages.account(self._level.ledger, "textures", texture.name, bitmap.found)
         return self._indices[key]
 
     def fail(self, name: str, error: FormatError | None) -> None:
         """Account for a texture that cannot be read, or without `error` for one that was not found."""
         if name.lower() not in self._missing:
             self._missing.add(name.lower())
+            self._packages.account(self._level.ledger, "textures", name, None)
             self._level.ledger["textures"].read += 1
             self._level.ledger["textures"].fail("it cannot be read" if error else "its package is missing")
             if error:

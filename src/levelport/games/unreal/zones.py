@@ -49,7 +49,7 @@ class MapZones:
         home = self._zones[self.of(first) if first else min(1, len(self._zones) - 1)]
         has_sky = self.sky_actor is not None and any(instance.in_sky for instance in level.instances)
         background = home.fog.colour if home.fog else _DAY_SKY if has_backdrop and not has_sky else (0.0, 0.0, 0.0)
-        level.environment = Environment(background, home.ambient, fog=home.fog)
+        level.environment = Environment(background, home.ambient, fog=home.fog, is_open=has_backdrop)
         if len({(zone.ambient, zone.fog) for zone in self._zones[1:]}) > 1:
             level.zones = self.tree
         if self.sky_actor and has_sky:
