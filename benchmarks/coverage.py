@@ -28,7 +28,7 @@ LEAST_COVERED = 0.9
 def levels(paths: Iterable[Path]) -> Iterator[Level]:
     options = LoadOptions(find_games=False)
     return for_each_map(
-        list(paths), None, lambda file: level_of(file, options), lambda error: print(error, file=sys.stderr)
+        list(paths), None, options, lambda file: level_of(file, options), lambda error: print(error, file=sys.stderr)
     )
 
 

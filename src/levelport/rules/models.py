@@ -24,6 +24,7 @@ ORIGINS = {
 LEFT_OUT = "none"
 """The shape of what gets no stand-in on purpose."""
 
+_TURNS = ("0", "90", "180", "270")
 _MEASURES = ("", "width", "height", "depth", "all")
 
 
@@ -37,6 +38,8 @@ class Category(Struct, frozen=True):
     """Of its main parts."""
     measure: str
     """Which side a number in a model's name gives, as in `fence_128`; or none."""
+    turn: int = 0
+    """Degrees to the left from +X, which most models face."""
 
 
 def read_categories(path: Path, materials: Mapping[str, Generic]) -> dict[str, Category]:
@@ -57,13 +60,15 @@ def read_categories(path: Path, materials: Mapping[str, Generic]) -> dict[str, C
 
 
 def read_model_rules(path: Path, known: Mapping[str, Category]) -> Patterns[Category]:
-    def make(pattern: str, name: str, origin: str) -> tuple[str, Category]:
+    def make(pattern: str, name: str, origin: str, turn: str) -> tuple[str, Category]:
         category = known[sheets.one_of(name, known, "category")]
         if origin:
             category = structs.replace(category, origin=sheets.one_of(origin, ORIGINS, "origin"))
+        if turn:
+            category = structs.replace(category, turn=int(sheets.one_of(turn, _TURNS, "quarter turn")))
         return pattern, category
 
-    return Patterns(sheets.read_sheet(path, ("pattern", "category", "origin"), 2, make))
+    return Patterns(sheets.read_sheet(path, ("pattern", "category", "origin", "turn"), 2, make))
 
 
 @cache

@@ -1,19 +1,19 @@
 """Finding the most specific of many globs that fits a name, without trying each."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 from typing import Generic, TypeAlias, TypeVar
 
 from levelport.core.text import fold_path
 
 T = TypeVar("T")
-_Entry: TypeAlias = tuple[int, int, str, str]
-"""The rank, of which the lowest wins; the row; its longest run of literal characters; and its pattern."""
+_Entry: TypeAlias = tuple[int, int, str, str, str]
+"""The rank, of which the lowest wins; the row; the first and last runs of literal characters; and the pattern."""
 
 _KEY = 3  # characters by which rows are indexed
 _EXACT = 1 << 20
 _LONGEST_NAME = 256
 _ENDINGS = (".mdl", ".vmt", ".vtf", ".tim", ".dds")
-_LEAST_LIKENESS = 0.6
+_LEAST_LIKENESS = 0.7
 
 
 def plain_name(name: str) -> str:
@@ -30,45 +30,52 @@ class Patterns(Generic[T]):
     Of two equals, the earlier wins.
     """
 
-    def __init__(self, rows: Iterable[tuple[str, T]]) -> None:
-        self.rows = list(rows)
-        self._by_key: dict[str, list[_Entry]] = {"": []}
-        for number, (pattern, _) in enumerate(self.rows):
+    def __init__(self, rows: list[tuple[str, T]]) -> None:
+        self.rows = rows
+        index: defaultdict[str, list[_Entry]] = defaultdict(list)
+        for number, (pattern, _) in enumerate(rows):
             if "." in pattern or "\\" in pattern:
                 pattern = plain_name(pattern)
-            runs = pattern.replace("?", "*").split("*")
-            longest = max(runs, key=len)
-            rank = len(runs) - 1 - len(pattern) if len(runs) > 1 else -len(pattern) - _EXACT
-            key = longest[:_KEY] if len(longest) >= _KEY else ""
-            self._by_key.setdefault(key, []).append((rank, number, longest, pattern))
+            starred = pattern.replace("?", "*")
+            runs, stars = starred.strip("*").split("*"), starred.count("*")
+            first, last = runs[0], runs[-1]
+            # Many rows begin with the same folder, and few end in the same word.
+            key = last[:_KEY] if len(last) >= _KEY else first[:_KEY] if len(first) >= _KEY else ""
+            index[key].append(((stars or -_EXACT) - len(pattern), number, first, last, pattern))
+        self._unkeyed = index.pop("", [])
+        self._index = dict(index)
 
     def find(self, name: str) -> tuple[str, T] | None:
         """The winning row for a name in its plain form."""
+        likely = [entry for group in self._groups(name) for entry in group if entry[3] in name and entry[2] in name]
+        likely.sort()
         last = name.rpartition("/")[2]
-        for _, number, _, pattern in sorted([entry for entry in self._candidates(name) if entry[2] in name]):
-            if _fits_path(pattern, name) if "/" in pattern else _fits(pattern, last):
+        for _, number, _, _, pattern in likely:
+            if _fits(f"*/{pattern}", f"/{name}") if "/" in pattern else _fits(pattern, last):
                 return self.rows[number]
         return None
 
     def nearest(self, name: str) -> tuple[str, T] | None:
         """For a name that no row fits: a row whose word is spelt much like it, or else one that fits a folder of it."""
         *folders, last = name.split("/")
-        best, best_likeness = None, _LEAST_LIKENESS
-        for _, number, word, pattern in sorted(self._candidates(last)):
-            if len(word) > _KEY + 1 and pattern.strip("*") == word:
-                likeness = sum(word[at : at + 2] in last for at in range(len(word) - 1)) / (len(word) - 1)
-                if likeness > best_likeness:
-                    best, best_likeness = self.rows[number], likeness
-        return best or next(filter(None, map(self.find, reversed(folders))), None)
+        words = [
+            (_likeness(word, last), -rank, -number)
+            for group in self._groups(last)
+            for rank, number, word, _, pattern in group
+            if len(word) > _KEY + 1 and pattern.strip("*") == word
+        ]
+        if words and (best := max(words))[0] > _LEAST_LIKENESS:
+            return self.rows[-best[2]]
+        return next(filter(None, map(self.find, reversed(folders))), None)
 
-    def _candidates(self, name: str) -> list[_Entry]:
-        index = self._by_key
-        keys = index.keys() & [name[at : at + _KEY] for at in range(len(name) - _KEY + 1)]
-        return [entry for key in ("", *keys) for entry in index[key]]
+    def _groups(self, name: str) -> list[list[_Entry]]:
+        keys = map("".join, zip(name, name[1:], name[2:], strict=False))
+        return [self._unkeyed, *filter(None, map(self._index.get, keys))]
 
 
-def _fits_path(pattern: str, name: str) -> bool:
-    return _fits(f"*/{pattern}", f"/{name}")
+def _likeness(word: str, text: str) -> float:
+    """The share of the word's pairs of letters that the text has."""
+    return sum(map(text.__contains__, map(str.__add__, word, word[1:]))) / (len(word) - 1)
 
 
 def _fits(pattern: str, text: str) -> bool:

@@ -2,7 +2,6 @@
 
 import csv
 import math
-import re
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -32,17 +31,21 @@ def read_sheet(path: Path, columns: Sequence[str], required: int, make: Callable
     order: list[int | None] | None = None
     width = len(columns)
     try:
-        for stored in reader:
-            cells = list(map(str.strip, stored))
-            if not any(cells) or cells[0][:1] == "#":
+        for cells in reader:
+            # Nearly every row is whole and in order, and the built-in tables are read for each conversion.
+            is_tidy = rows and not order and len(cells) == width and " " not in lines[reader.line_num - 1]
+            if is_tidy and all(cells[:required]) and cells[0][0] != "#":
+                rows.append(make(*cells))
+                continue
+            cells = [cell.strip() for cell in cells]
+            if not any(cells) or cells[0].startswith("#"):
                 continue
             if not rows and set(cells).issuperset(columns[:required]):
-                order = [cells.index(name) if name in cells else None for name in columns]
                 width = len(cells)
+                order = [cells.index(name) if name in cells else None for name in columns]
                 order = None if cells == list(columns) else order
             elif rows or not _is_title(cells):
-                if len(cells) != width or order:
-                    cells = _arranged(cells, width, order)
+                cells = _arranged(cells, width, order)
                 if not all(cells[:required]):
                     raise CellError(f"the {columns[cells.index('')]} is missing")
                 rows.append(make(*cells))
@@ -91,7 +94,7 @@ def tint(cell: str) -> Tint:
         if cell.startswith("#"):
             channels = [byte / 255 for byte in bytes.fromhex(cell[1:])]
         else:
-            channels = [float(word) for word in re.split(r"[,\s]+", cell)]
+            channels = [float(word) for word in cell.replace(",", " ").split()]
     except ValueError:
         channels = []
     if len(channels) != 3 or not all(0 <= channel <= 1 for channel in channels):

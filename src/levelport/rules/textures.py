@@ -47,7 +47,7 @@ def read_texture_rules(path: Path, generics: Mapping[str, Generic]) -> Patterns[
     untinted = {name: TextureRule(generic) for name, generic in generics.items()}
 
     def make(pattern: str, material: str, tint: str) -> tuple[str, TextureRule]:
-        rule = untinted[sheets.one_of(material, untinted, "generic material")]
+        rule = untinted.get(material) or untinted[sheets.one_of(material, untinted, "generic material")]
         return pattern, TextureRule(rule.material, sheets.tint(tint)) if tint else rule
 
     return Patterns(sheets.read_sheet(path, ("pattern", "material", "tint"), 2, make))

@@ -3,6 +3,7 @@
 import math
 import re
 from enum import StrEnum
+from functools import cache
 
 from msgspec import Struct
 
@@ -14,7 +15,10 @@ from levelport.rules.textures import Generic, generics, texture_rules
 _BY_COLOUR = ("concrete", "plaster_painted", "asphalt", "wood", "dirt", "sand", "grass", "metal_rusty", "snow")
 _NEAR_COLOUR = 0.12  # between square roots of linear colours
 _DARKEST = 0.012  # fresh asphalt has 0.04
-_GROUNDS = "grass|dirt|rock|cliff|sand|mud|gravel|pebble|snow|ground|conc|cobble|leaves|asph|road|brick|tile|pave|moss"
+_GROUNDS = (
+    *("grass", "moss", "dirt", "ground", "mud", "sand", "gravel", "pebble", "rock", "cliff", "snow"),
+    *("conc", "cobble", "road", "brick", "tile", "pave"),
+)
 _COLOUR_WORDS = {
     **dict.fromkeys(("grey", "gray"), "#808080"),
     **dict.fromkeys(("green", "grn"), "#54784c"),
@@ -75,11 +79,10 @@ def choose(name: str, stored: Colour | None) -> Choice:
 
 def choose_layers(name: str, stored: Colour | None) -> tuple[Choice, Choice] | None:
     """The two grounds of a name such as `nature/blendrockgrass004`. The map stores the colour of the first."""
-    last = plain_name(name).rpartition("/")[2]
-    if "blend" not in last:
+    if "blend" not in name.lower() or "blend" not in (last := plain_name(name).rpartition("/")[2]):
         return None
     whole = choose(name, stored)
-    named = [choose(word, None).generic for word in re.findall(_GROUNDS, last)]
+    named = [choose(word, None).generic for word in sorted(filter(last.__contains__, _GROUNDS), key=last.find)]
     first, second, *_ = *dict.fromkeys([*named, whole.generic]), None
     if first is None or whole.way is not Way.ROW:
         return None
@@ -118,15 +121,23 @@ def _ground_of(colour: Colour) -> Generic:
 
 
 def _nearest_in_colour(colour: Colour) -> Generic:
-    def roots(of: Colour) -> list[float]:
-        return [math.sqrt(max(channel, 0)) for channel in of]
-
-    wanted = roots(colour)
-    distance, name = min((math.dist(wanted, roots(generics()[name].colour)), name) for name in _BY_COLOUR)
+    wanted = _roots(colour)
+    distance, name = min([(math.dist(wanted, roots), name) for name, roots in _palette()])
     return generics()[name if distance < _NEAR_COLOUR else "flat"]
 
 
+@cache
+def _palette() -> list[tuple[str, list[float]]]:
+    return [(name, _roots(generics()[name].colour)) for name in _BY_COLOUR]
+
+
+def _roots(colour: Colour) -> list[float]:
+    return [math.sqrt(max(channel, 0)) for channel in colour]
+
+
 def _named_colour(name: str) -> Colour | None:
-    last = re.split(r"[./\\]", name)[-1]
+    last = name[-len(plain_name(name).rpartition("/")[2]) :]
+    if not any(word in last.lower() for word in _COLOUR_WORDS):
+        return None
     words = (word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", last))
     return next((tint(_COLOUR_WORDS[word]) for word in words if word in _COLOUR_WORDS), None)

@@ -10,11 +10,11 @@ import numpy as np
 from msgspec import Struct
 
 from levelport.core.arrays import Floats, Ints, spread, starts_of
-from levelport.level import Level
+from levelport.level import Level, Mesh
 from levelport.level.materials import SAME_UVS, UvTransform
 from levelport.level.space import UNIT_BASIS
 
-_SAMPLES = 24  # triangles of each surface
+_SAMPLES = 12  # triangles of each surface
 _STEEP = 0.5  # the square of the sine of the slope from which a face is a wall
 _SNAP = math.radians(4)
 _FIT = 1.2  # how much a texture may be stretched so that it repeats where the map's own did
@@ -90,7 +90,8 @@ def _commonest(materials: Ints, kinds: Floats, area: Floats) -> Ints:
 
 def _sample(level: Level, wanted: Collection[int]) -> tuple[Ints, Floats, Floats, Floats] | None:
     """Triangles: their materials, how many each stands for, and two edges in space (2, 3, n) and on the texture."""
-    meshes, bases, seen = [], [], set()
+    meshes: list[Mesh] = []
+    bases, seen = [], set()
     surfaces: list[int] = []
     for instance in level.instances:
         if instance.mesh is None or (instance.mesh, instance.materials) in seen:

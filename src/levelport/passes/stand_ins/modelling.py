@@ -13,6 +13,9 @@ from levelport.passes.stand_ins.solids import solid
 from levelport.rules.models import Category
 from levelport.rules.textures import TextureRule, generics
 
+FRONTS = {0: (1, 0), 90: (0, -1), 180: (-1, 0), 270: (0, 1)}
+"""For each turn, x and z of the direction that the front faces."""
+
 _BOX_CORNERS = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (0, 1) for z in (-0.5, 0.5)], np.float32)
 _MOST_HULLS = 12  # a shape of more parts is slats or rungs, and collides as its box
 
@@ -25,8 +28,8 @@ class Design(Struct, frozen=True):
     """Width, height and depth."""
     foot: Vector3
     """The middle of its underside, in the model's space."""
-    faces_x: bool = True
-    """Its front is towards +X, as models' are. Else it is towards +Z."""
+    turn: int = 0
+    """As `Category.turn`."""
 
     def parts(self) -> Parts:
         return SHAPES[self.category.shape](*self.size)
@@ -58,15 +61,15 @@ def build(designs: Sequence[Design], material_of: Callable[[TextureRule], int], 
     triangles = triangles.take(ranges(starts_of(triangle_counts)[which], triangle_counts[which]), axis=0)
     vertex_counts, triangle_counts = vertex_counts[which], triangle_counts[which]
 
-    places = np.array([(*design.foot, design.faces_x) for design in designs], np.float32)[owners]
+    places = np.array([(*design.foot, *FRONTS[design.turn]) for design in designs], np.float32)[owners]
     repeats = np.where(repeat > 0, sizes / np.maximum(repeat, 1e-9), 1)
     own = np.repeat(np.hstack([sizes, feet, repeats, places]), vertex_counts, axis=0)
     positions = vertices[:, :3] * own[:, :3] + own[:, 3:6]
     normals = normalised(vertices[:, 3:6] / own[:, :3])
     uvs = np.einsum("vai,vi->va", vertices[:, 6:].reshape(-1, 2, 3), own[:, 6:9])
-    turned = own[:, 12] > 0
+    front_x, front_z = own[:, 12:].T
     for x, _, z in (positions.T, normals.T):
-        x[:], z[:] = np.where(turned, z, x), np.where(turned, -x, z)
+        x[:], z[:] = x * front_z + z * front_x, z * front_z - x * front_x
     positions += own[:, 9:12]
 
     unlit = np.full(len(owners), -1)
@@ -82,7 +85,7 @@ def collider_of(design: Design) -> Collider | None:
         return None
     table = np.array(boxes if len(boxes) <= _MOST_HULLS else [(0, 0, 0, *design.size)], np.float32)
     points = (_BOX_CORNERS * table[:, None, 3:] + table[:, None, :3]).reshape(-1, 3)
-    if design.faces_x:
-        points = points[:, ::-1] * np.array([1, 1, -1], np.float32)
+    front_x, front_z = FRONTS[design.turn]
+    points = points @ np.array([[front_z, 0, -front_x], [0, 1, 0], [front_x, 0, front_z]], np.float32)
     hulls = Hulls(points + np.array(design.foot, np.float32), np.arange(len(table) + 1) * len(_BOX_CORNERS))
     return Collider(ColliderKind.SOLID, hulls=hulls)

@@ -1,24 +1,32 @@
 """Plain shapes in place of the models that were not found."""
 
 import math
-import re
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, groupby
 
 import numpy as np
 
 from levelport.core.arrays import Floats, Pixels, normalised
 from levelport.core.ledger import Origin
-from levelport.level import Blend, Instance, Level, Material, MissingModel, Vector3
+from levelport.level import IDENTITY, Blend, Instance, Level, Material, MissingModel, Transform, Vector3
 from levelport.passes.stand_ins.materials import MASK_THRESHOLD
-from levelport.passes.stand_ins.modelling import Design, build, collider_of
+from levelport.passes.stand_ins.modelling import FRONTS, Design, build, collider_of
 from levelport.passes.stand_ins.wardrobe import Wardrobe
 from levelport.rules.models import LEFT_OUT, ORIGINS, Category, categories, model_rules
 from levelport.rules.patterns import plain_name
 from levelport.rules.textures import TextureRule
 
-_UNITS = r"(?<![0-9])(?:16|24|32|48|64|72|80|96|128|160|192|216|256|384|512|768|1024)(?![0-9])"
-_SIZE_WORDS = (("extrasmall", 0.55), ("tiny", 0.45), ("small", 0.7), ("huge", 2.0), ("large", 1.4), ("big", 1.4))
+_UNITS = frozenset((16, 24, 28, 32, 40, 48, 56, 64, 72, 80, 96, 112, 128, 160, 192, 216, 256, 384, 512, 768, 1024))
+"""Other numbers in a name count its versions."""
+_SIZE_WORDS = (
+    ("extrasmall", 0.6),
+    ("extralarge", 2.0),
+    ("tiny", 0.5),
+    ("small", 0.8),
+    ("huge", 2.0),
+    ("large", 1.4),
+    ("big", 1.4),
+)
 _SIDES = {"width": 0, "height": 1, "depth": 2}
 _THINNEST, _LARGEST = 0.002, 1e5  # metres
 _OBLONG = 1.3
@@ -39,7 +47,7 @@ def add_models(level: Level, wardrobe: Wardrobe) -> None:
             continue
         if key not in chosen:
             design = _design(level, model, wardrobe.scale)
-            chosen[key] = design and numbers.setdefault(design, len(numbers))
+            chosen[key] = numbers.setdefault(design, len(numbers)) if design else None
         if (number := chosen[key]) is None:
             left.append(model)
         else:
@@ -82,19 +90,26 @@ def _measured(category: Category, bounds: Bounds) -> Design:
     if category.shape == "pipe" and y > max(x, z):
         category = categories()["post"]
     faces_x = abs(math.log(width / depth)) < math.log(_OBLONG) or (width > depth) == (z > x)
-    return Design(category, (z, y, x) if faces_x else (x, y, z), foot, faces_x)
+    return Design(category, (z, y, x) if faces_x else (x, y, z), foot, 0 if faces_x else 270)
 
 
 def _guessed(category: Category, name: str, scale: float, metres_per_unit: float) -> Design:
     if not category.measure or category.measure == "all":
         scale *= next((factor for word, factor in _SIZE_WORDS if word in name), 1)
     size = [side * scale for side in category.size]
-    if category.measure and (units := re.findall(_UNITS, name)):
-        length = max(map(int, units)) * metres_per_unit
+    if category.measure and (units := _UNITS.intersection(_numbers(name))):
+        length = max(units) * metres_per_unit
         size = [length if _SIDES.get(category.measure, number) == number else side for number, side in enumerate(size)]
     width, height, depth = size
     across, up, forward = ORIGINS[category.origin]
-    return Design(category, (width, height, depth), ((0.5 - forward) * depth, -up * height, (across - 0.5) * width))
+    right, ahead, (front_x, front_z) = (0.5 - across) * width, (0.5 - forward) * depth, FRONTS[category.turn]
+    foot = right * front_z + ahead * front_x, -up * height, ahead * front_z - right * front_x
+    return Design(category, (width, height, depth), foot, category.turn)
+
+
+def _numbers(name: str) -> list[int]:
+    runs = ("".join(run) for is_number, run in groupby(name, str.isdecimal) if is_number)
+    return [int(run) for run in runs if run[0] != "0"]
 
 
 def _place(level: Level, designs: list[Design], placed: list[tuple[MissingModel, int]], wardrobe: Wardrobe) -> None:
@@ -163,16 +178,18 @@ def _own_cubes(level: Level, models: Sequence[MissingModel]) -> Floats:
     """(models, 6, 4): the light along each model's own axes, on the scale of `Instance.vertex_light`."""
     wanted = {model.entity for model in models}
     homes = {entity.id: entity.transform for entity in level.entities if entity.id in wanted}
-    transforms = (
-        homes[model.entity] @ model.transform if model.entity in homes else model.transform for model in models
-    )
-    bases = np.fromiter(chain.from_iterable(chain.from_iterable(one.basis for one in transforms)), np.float64)
-    axes = normalised(bases.reshape(-1, 3, 3).transpose(0, 2, 1))
+    outer = _bases([homes.get(model.entity or "", IDENTITY) for model in models])
+    axes = normalised((outer @ _bases([model.transform for model in models])).transpose(0, 2, 1))
     directions = np.stack([axes, -axes], axis=2).reshape(-1, 6, 3)
     linear = _shares(directions) @ np.nan_to_num(np.array([model.light for model in models], np.float32)).clip(0, 1e6)
     cubes = np.full((len(models), 6, 4), 255.4, np.float32)
     cubes[..., :3] = np.minimum(127.5 * linear ** (1 / 2.2) + 0.5, 255.4)
     return cubes
+
+
+def _bases(transforms: Sequence[Transform]) -> Floats:
+    rows = chain.from_iterable([transform.basis for transform in transforms])
+    return np.fromiter(chain.from_iterable(rows), np.float64).reshape(-1, 3, 3)
 
 
 def _shares(directions: Floats) -> Floats:

@@ -4,6 +4,7 @@ import contextlib
 import struct
 import zlib
 from functools import cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,15 +15,11 @@ from levelport.core.folders import cache_folder
 from levelport.core.images import Image, PixelFormat, full_mip_count, mip_size
 from levelport.level import Colour
 
-ART_VERSION = "31229b2f"
+ART_VERSION = "b3b6e143"
 """A digest of the code in `art`. A test tells the new one when that changes."""
 
-_SIDE = 256
+_SIDE, _NORMALS_SIDE = 256, 128  # every byte is read, hashed and written in each conversion
 _HEADER = struct.Struct("<I3f?")  # the checksum of the rest, the average colour, and whether there is alpha
-_MIP_BYTES = {
-    kind: [kind.byte_size(*mip_size(_SIDE, _SIDE, mip)) for mip in range(full_mip_count(_SIDE, _SIDE))]
-    for kind in (PixelFormat.DXT1, PixelFormat.DXT5)
-}
 
 
 class Picture(Struct, frozen=True):
@@ -64,11 +61,18 @@ def _unpacked(data: bytes) -> Picture | None:
     if len(data) < _HEADER.size:
         return None
     checksum, red, green, blue, has_alpha = _HEADER.unpack_from(data)
-    kinds = (PixelFormat.DXT5 if has_alpha else PixelFormat.DXT1, PixelFormat.DXT1)
-    view, at = memoryview(data), _HEADER.size
-    if len(data) != at + sum(sum(_MIP_BYTES[kind]) for kind in kinds) or checksum != zlib.crc32(view[4:]):
+    layouts = (PixelFormat.DXT5 if has_alpha else PixelFormat.DXT1, _SIDE), (PixelFormat.DXT1, _NORMALS_SIDE)
+    view, at, images = memoryview(data), _HEADER.size, []
+    if len(data) != at + sum(_edges(*layout)[-1] for layout in layouts) or checksum != zlib.crc32(view[4:]):
         return None
-    image, normals = (
-        Image(kind, _SIDE, _SIDE, [view[at : (at := at + size)] for size in _MIP_BYTES[kind]]) for kind in kinds
-    )
-    return Picture(image, normals, (red, green, blue))
+    for kind, side in layouts:
+        edges = _edges(kind, side)
+        images.append(Image(kind, side, side, [view[at + start : at + end] for start, end in pairwise(edges)]))
+        at += edges[-1]
+    return Picture(images[0], images[1], (red, green, blue))
+
+
+@cache
+def _edges(kind: PixelFormat, side: int) -> list[int]:
+    """Where each mip begins, and where the last ends."""
+    return [0, *accumulate(kind.byte_size(*mip_size(side, side, mip)) for mip in range(full_mip_count(side, side)))]

@@ -60,7 +60,7 @@ def _turned(kind: int) -> Solid:
     before, after = [0, *range(len(radii) - 1)], [*range(1, len(radii)), -1]
     outward, upward = heights[after] - heights[before], radii[before] - radii[after]
     is_end = outward == 0
-    vertices = np.zeros((len(radii), sides + 1, 12), np.float32)
+    vertices: Floats = np.zeros((len(radii), sides + 1, 12), np.float32)
     x, z = radii * sine, radii * cosine
     if kind == LUMP:
         dent = 1 + 0.16 * np.sin(3 * angles + 9 * heights) + 0.1 * np.cos(2 * angles - 14 * heights)

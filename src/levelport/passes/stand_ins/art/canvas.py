@@ -55,7 +55,8 @@ class Canvas:
         """Evenly from 0 to 1."""
         self._draws += 1
         data = hashlib.shake_128(f"{self._name} {self._draws}".encode()).digest(2 * int(np.prod(shape)))
-        return np.frombuffer(data, "<u2").reshape(shape) * np.float32(1 / 65536)
+        values: Field = np.frombuffer(data, "<u2").reshape(shape) * np.float32(1 / 65536)
+        return values
 
     def noise(self, low: float, high: float = SIDE, slope: float = 1.0, stretch: float = 1.0) -> Field:
         """Waves of `low` to `high` repeats, with a spread of 1. A `stretch` above 1 draws them out along x.
@@ -156,7 +157,8 @@ def _spans(joints: Field, places: Field) -> tuple[Ints, Field, Field]:
 def ramp(field: Field, start: float, end: float) -> Field:
     """Smoothly from 0 at `start` to 1 at `end`."""
     part: Field = ((field - start) / (end - start)).clip(0, 1)
-    return part * part * (3 - 2 * part)
+    smooth: Field = part * part * (3 - 2 * part)
+    return smooth
 
 
 def mix(first: Field | float, second: Field | float, share: Field) -> Field:

@@ -14,7 +14,10 @@ _ALPHA_GAIN = 1.06  # for each mip: thin wires would otherwise fall below the ma
 
 
 def paint(name: str) -> tuple[tuple[float, float, float], bool, bytes]:
-    """The picture's average, whether it has alpha, and its mips (DXT5 if so, else DXT1) followed by its normals'."""
+    """The picture's average, whether it has alpha, and its mips: DXT5 if so, else DXT1.
+
+    The mips of its normals follow, as DXT1 of half the side.
+    """
     painting = PAINTERS[name](Canvas(name))
     height = (painting.height + FLAT).astype(np.float32)
     across, down = ((np.roll(height, -1, axis) - np.roll(height, 1, axis)) / 2 for axis in (1, 0))
@@ -25,7 +28,7 @@ def paint(name: str) -> tuple[tuple[float, float, float], bool, bytes]:
     blocks = encode_colour(_SRGB.take((_blocks(colour) * (len(_SRGB) - 1) + 0.5).astype(np.intp)))
     if painting.alpha is not None:
         blocks = np.hstack([encode_alpha(_blocks(weights[None], _ALPHA_GAIN)[0].clip(0, 1)), blocks])
-    normals = _blocks(np.stack([-across, -down, FLAT + 1]))
+    normals = _blocks(_halved(np.stack([-across, -down, FLAT + 1])))
     normals /= np.sqrt((normals * normals).sum(axis=0))
     data = blocks.tobytes() + encode_colour(normals * 0.5 + 0.5).tobytes()
     return (red, green, blue), painting.alpha is not None, data
@@ -59,5 +62,10 @@ def _blocks(planes: Field, gain: float = 1.0) -> Field:
         blocks.append(whole.reshape(channels, count, 4, count, 4).transpose(0, 2, 4, 1, 3).reshape(channels, 16, -1))
         if side == 1:
             return np.concatenate(blocks, axis=2, dtype=np.float32)
-        rows = planes[:, ::2] + planes[:, 1::2]
-        planes = (rows[:, :, ::2] + rows[:, :, 1::2]) * (gain / 4)
+        planes = _halved(planes) * gain
+
+
+def _halved(planes: Field) -> Field:
+    rows = planes[:, ::2] + planes[:, 1::2]
+    halved: Field = (rows[:, :, ::2] + rows[:, :, 1::2]) / 4
+    return halved

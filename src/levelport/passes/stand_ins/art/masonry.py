@@ -26,7 +26,7 @@ def plain(canvas: Canvas) -> Painting:
 def plaster(canvas: Canvas) -> Painting:
     trowel, sand = canvas.noise(7, 60, 1.3), canvas.noise(60, slope=0)
     shade = 1 + 0.025 * canvas.noise(3, 40) + 0.018 * sand + 0.012 * canvas.noise(14, stretch=0.15)
-    return Painting(shade, 0.16 * ramp(trowel, -0.4, 0.6) + 0.1 * trowel + 0.035 * sand, 0.006 * trowel)
+    return Painting(shade, 0.05 * ramp(trowel, -0.4, 0.6) + 0.03 * trowel + 0.025 * sand, 0.006 * trowel)
 
 
 def plaster_worn(canvas: Canvas) -> Painting:
