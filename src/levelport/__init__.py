@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from levelport.api.converting import Conversion, convert, save
     from levelport.api.dumping import dump
     from levelport.api.extracting import extract
+    from levelport.api.installed import game_maps
     from levelport.api.reading import info, load, load_all
     from levelport.api.running import check, shot, view
+    from levelport.api.surveying import survey
     from levelport.launch import Camera
     from levelport.level import Level
 
@@ -27,8 +29,10 @@ _HOMES = {
     "api.converting": ("Conversion", "convert", "save"),
     "api.dumping": ("dump",),
     "api.extracting": ("extract",),
+    "api.installed": ("game_maps",),
     "api.reading": ("info", "load", "load_all"),
     "api.running": ("check", "shot", "view"),
+    "api.surveying": ("survey",),
     "launch": ("Camera",),
     "level": ("Level",),
 }
@@ -47,11 +51,13 @@ __all__ = [
     "diff",
     "dump",
     "extract",
+    "game_maps",
     "info",
     "load",
     "load_all",
     "save",
     "shot",
+    "survey",
     "view",
 ]
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from typing import Unpack
 
 from msgspec import structs
 
 from levelport.analysis.comparison import Comparison, Habits, PropertyChange, compare
-from levelport.api.maps import Inputs, PathLike
+from levelport.api.options import Finding, PathLike
 from levelport.api.reading import load
 from levelport.core.documents import DocumentFormat
 from levelport.export.json_level.values import plain_value
@@ -29,7 +30,7 @@ def diff(
     *,
     map_name: str | None = None,
     ignore: Iterable[str] = (),
-    game_dirs: Inputs = (),
+    **finding: Unpack[Finding],
 ) -> Comparison:
     """What differs between two maps, or two levels that `load` gave: counts, classes, entities and properties.
 
@@ -39,7 +40,7 @@ def diff(
     ...     print(change.after.name, [item.name for item in change.properties])
     """
     old, new = (
-        item if isinstance(item, Level) else load(item, map_name=map_name, game_dirs=game_dirs)
+        item if isinstance(item, Level) else load(item, map_name=map_name, stand_ins=False, **finding)
         for item in (before, after)
     )
     ignored = [ignore] if isinstance(ignore, str) else list(ignore)

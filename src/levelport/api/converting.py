@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias, Unpack, get_args
 
 from msgspec import Struct
 
-from levelport.api.maps import Inputs, OnError, PathLike, for_each_map
-from levelport.api.reading import level_of, load_options
+from levelport.api.maps import OnError, for_each_map
+from levelport.api.options import Inputs, PathLike, Reading, load_options
+from levelport.api.reading import level_of
 from levelport.assets.inputs import MapFile
 from levelport.core.errors import LevelportError
 from levelport.core.files import Bytes, write_files
@@ -16,7 +17,7 @@ from levelport.core.text import safe_name
 from levelport.export.godot.options import GodotOptions
 from levelport.export.report import encode_account, encode_report
 from levelport.games import unreal
-from levelport.games.game import LoadOptions, Scale
+from levelport.games.game import LoadOptions
 from levelport.games.registry import game_of
 from levelport.level import Level
 
@@ -48,8 +49,6 @@ def convert(
     *,
     to: Target = "godot",
     map_name: str | None = None,
-    scale: Scale = "visual",
-    game_dirs: Inputs = (),
     textures: Textures = "dds",
     folder: str = "",
     layers: Mapping[str, int] | None = None,
@@ -58,14 +57,15 @@ def convert(
     t3d_saveable: bool = False,
     on_done: Callable[[Conversion], object] | None = None,
     on_error: OnError = None,
+    **reading: Unpack[Reading],
 ) -> list[Conversion]:
     """Convert each map of `inputs` into the folder `output`. Of different maps with one name, later ones get -2, -3.
 
-    `textures`, `folder` and `layers` concern the Godot target.
+    `textures`, `folder` and `layers` concern the Godot target. `reading` is as for `load`.
 
     >>> levelport.convert(["de_rats.bsp", "pack.zip"], "my_game", folder="old", layers={"water": 5})
     """
-    reading = load_options(scale, game_dirs)
+    options = load_options(**reading)
     writing = GodotOptions(textures=textures, folder=folder, layers=layers or {})
     _check_target(to)
     classes = (t3d_classes,) if isinstance(t3d_classes, str) else tuple(t3d_classes)
@@ -73,12 +73,12 @@ def convert(
 
     def convert_one(file: MapFile) -> Conversion:
         if to == "t3d":
-            return _write_t3d(file, names, Path(output), reading, classes, t3d_clean, t3d_saveable)
-        level = level_of(file, reading)
+            return _write_t3d(file, names, Path(output), options, classes, t3d_clean, t3d_saveable)
+        level = level_of(file, options)
         return _write(level, names.free(level.name, level.provenance.sha256), Path(output), to, writing)
 
     done = []
-    for conversion in for_each_map(inputs, map_name, convert_one, on_error):
+    for conversion in for_each_map(inputs, map_name, convert_one, on_error, options):
         done.append(conversion)
         if on_done:
             on_done(conversion)
@@ -167,7 +167,10 @@ def _write_t3d(
     from levelport.games.unreal.t3d import as_t3d
 
     if game_of(file) is not unreal:
-        raise LevelportError(f"{file.label}: levelport writes T3D of Unreal maps only")
+        raise LevelportError(
+            f"{file.label}: levelport writes T3D of Unreal maps only, and not of Source's or Thief's; "
+            "convert this one to godot, gltf or json"
+        )
     export, provenance = as_t3d(file, reading, T3dOptions(classes, clean, saveable))
     stem = file.name.rsplit(".", 1)[0]
     name = names.free(stem, provenance.sha256)

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from levelport.api.maps import Inputs, PathLike
-from levelport.api.reading import load_options
+from levelport.api.installed import locate
+from levelport.api.options import Inputs, PathLike, load_options
 from levelport.assets.inputs import MapFile, find_maps
 from levelport.core.documents import DocumentFormat
 from levelport.core.errors import LevelportError, UnsupportedFormatError
@@ -49,12 +49,13 @@ def dump(
     >>> levelport.dump("DM-Arena.ut2", "exports", classes=["Light"]).parts["exports"][0]["name"]
     >>> levelport.dump("DM-Arena.ut2", objects=["Light0"]).parts["objects"][0]["properties"]
     """
-    file = _only_file(Path(path), map_name)
+    options = load_options(game_dirs=game_dirs)
+    file = _only_file(locate(Path(path), options), map_name)
     dumper = dumper_of(file.name, file.data)
     if dumper is None:
         game_of(file)  # says what it is, when it is no map either
         raise UnsupportedFormatError(f"{file.label}: this kind of map has no tables to dump; try levelport info")
-    contents = dumper.contents(file, load_options("visual", game_dirs).game_dirs)
+    contents = dumper.contents(file, options.game_dirs)
     readers = {part.lower(): _reader(file, contents, part) for part in parts}
     if names := _several(objects):
         found = [row for name in names for row in _objects(file, contents, name)]

@@ -1,33 +1,32 @@
 """From the paths that a caller gives to the maps in them."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 from typing import TypeAlias, TypeVar
 
+from levelport.api.installed import locate
+from levelport.api.options import Inputs, PathLike, as_paths
 from levelport.assets.inputs import MapFile, find_maps
 from levelport.core.errors import LevelportError
+from levelport.games.game import LoadOptions
 from levelport.games.registry import is_map
 
-PathLike: TypeAlias = str | os.PathLike[str]
-Inputs: TypeAlias = PathLike | Iterable[PathLike]
-"""Maps, archives or folders."""
 OnError: TypeAlias = Callable[[LevelportError], object] | None
 """Gets the error of each map that fails, and the others go on. Without it, the first error is raised."""
 
 Result = TypeVar("Result")
 
 _NAMES_SHOWN = 12
-
-
-def as_paths(inputs: Inputs) -> list[Path]:
-    return [Path(inputs)] if isinstance(inputs, str | os.PathLike) else [Path(path) for path in inputs]
+_DEFAULTS = LoadOptions()
 
 
 def for_each_map(
-    inputs: Inputs, name: str | None, work: Callable[[MapFile], Result], on_error: OnError
+    inputs: Inputs,
+    name: str | None,
+    work: Callable[[MapFile], Result],
+    on_error: OnError,
+    options: LoadOptions = _DEFAULTS,
 ) -> Iterator[Result]:
-    for found in _maps(inputs, name):
+    for found in _maps(inputs, name, options):
         try:
             if isinstance(found, LevelportError):
                 raise found
@@ -40,11 +39,11 @@ def for_each_map(
             yield result
 
 
-def only_map(path: PathLike, name: str | None) -> MapFile:
+def only_map(path: PathLike, name: str | None, options: LoadOptions = _DEFAULTS) -> MapFile:
     """The one map at `path`. Other files that cannot be read matter only when there is none."""
     first, error = None, None
     names: list[str] = []
-    for found in _maps(path, name):
+    for found in _maps(path, name, options):
         if isinstance(found, LevelportError):
             error = error or found
             continue
@@ -60,11 +59,16 @@ def only_map(path: PathLike, name: str | None) -> MapFile:
     return first
 
 
-def _maps(inputs: Inputs, name: str | None) -> Iterator[MapFile | LevelportError]:
+def _maps(inputs: Inputs, name: str | None, options: LoadOptions) -> Iterator[MapFile | LevelportError]:
     paths = as_paths(inputs)
     others, matched = [], False
     for path in paths:
-        for found in find_maps(path, is_map):
+        try:
+            located = locate(path, options)
+        except LevelportError as error:
+            yield error
+            continue
+        for found in find_maps(located, is_map):
             if isinstance(found, LevelportError):
                 yield found
             elif name is None or name.lower() in (found.name.lower(), found.name.lower().rsplit(".", 1)[0]):

@@ -1,14 +1,14 @@
 """The functions that run Godot."""
 
 from pathlib import Path
+from typing import Unpack
 
 from levelport import launch
 from levelport.api.converting import save
-from levelport.api.maps import Inputs, PathLike
+from levelport.api.options import PathLike, Reading
 from levelport.api.reading import load
 from levelport.core.errors import LevelportError
 from levelport.core.folders import cache_folder
-from levelport.games.game import Scale
 from levelport.launch import Camera, ProjectCheck, Renderer
 from levelport.launch.project import find_levels
 
@@ -23,20 +23,19 @@ def shot(
     output: PathLike,
     *,
     map_name: str | None = None,
-    scale: Scale = "visual",
-    game_dirs: Inputs = (),
     camera: Camera | None = None,
     start: int = 0,
     size: tuple[int, int] = (1280, 720),
     renderer: Renderer = "compatibility",
     godot: PathLike | None = None,
+    **reading: Unpack[Reading],
 ) -> Camera:
     """Save a frame of a map or of a converted project as a PNG, and return the camera that was used.
 
     Without `camera`, the view is from the player start number `start`.
     """
     program = _godot(godot)
-    project, scenes = _scenes(Path(source), map_name, scale, game_dirs)
+    project, scenes = _scenes(Path(source), map_name, reading)
     if len(scenes) > 1:
         names = ", ".join(map(_level_name, scenes))
         raise LevelportError(f"{source}: holds several levels; choose one with --map: {names}")
@@ -49,15 +48,14 @@ def view(
     source: PathLike,
     *,
     map_name: str | None = None,
-    scale: Scale = "visual",
-    game_dirs: Inputs = (),
     camera: Camera | None = None,
     fly: bool = False,
     godot: PathLike | None = None,
+    **reading: Unpack[Reading],
 ) -> int:
     """Walk through a map or a converted project until the window is closed. Returns Godot's exit status."""
     program = _godot(godot)
-    project, scenes = _scenes(Path(source), map_name, scale, game_dirs)
+    project, scenes = _scenes(Path(source), map_name, reading)
     return launch.open_viewer(program, project, scenes[0] if len(scenes) == 1 else None, camera=camera, fly=fly)
 
 
@@ -65,7 +63,7 @@ def _godot(given: PathLike | None) -> launch.Godot:
     return launch.find_godot(None if given is None else Path(given))
 
 
-def _scenes(source: Path, map_name: str | None, scale: Scale, game_dirs: Inputs) -> tuple[Path, list[str]]:
+def _scenes(source: Path, map_name: str | None, reading: Reading) -> tuple[Path, list[str]]:
     """A project and the scenes asked for. A map is first converted into the cache."""
     if (source / "project.godot").is_file():
         scenes = find_levels(source)
@@ -73,7 +71,7 @@ def _scenes(source: Path, map_name: str | None, scale: Scale, game_dirs: Inputs)
         if not chosen:
             raise LevelportError(f"{source}: no level is called {map_name}: {', '.join(map(_level_name, scenes))}")
         return source, chosen
-    level = load(source, map_name=map_name, scale=scale, game_dirs=game_dirs)
+    level = load(source, map_name=map_name, **reading)
     project = cache_folder() / "views" / level.provenance.sha256[:16]
     return project, [f"res://{save(level, project).path.relative_to(project).as_posix()}"]
 

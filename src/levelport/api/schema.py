@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from levelport.api.maps import PathLike
+from levelport.api.options import PathLike
 from levelport.assets.schemas import find_schema, remembered_path, schemas_folder, script_packages
 from levelport.core.documents import DocumentFormat
 from levelport.core.errors import LevelportError

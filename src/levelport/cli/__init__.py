@@ -18,13 +18,13 @@ from levelport.version import __version__
 def program(debug: bool) -> None:
     """Turn the levels of old games into Godot levels, glTF, JSON and T3D.
 
-    An INPUT is a map, an archive or a folder.
+    An INPUT is a map, an archive, a folder, or the name of an installed game's map.
     """
 
 
 for each in (
     *(convert.convert, godot.view),
-    *(look.info, inside.diff, inside.dump, inside.extract),
+    *(look.info, look.list_contents, inside.diff, inside.dump, inside.extract),
     *(godot.check, godot.shot, schema.schema, look.doctor),
 ):
     program.add_command(each)

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -14,6 +14,8 @@ PROBLEM = 1
 """The exit status when a problem was reported."""
 
 _DEBUG = "levelport.debug"
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def say(text: str, *, error: bool = False) -> None:
@@ -107,6 +109,15 @@ def _scale(text: str) -> str | float:
     return parse_scale(text)
 
 
+def _together(*options: Callable[[Any], Any]) -> Callable[[_Function], _Function]:
+    def decorate(function: _Function) -> _Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
 PATH = click.Path(path_type=Path, readable=False)
 inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -117,7 +128,7 @@ game_dir_option = click.option(
     metavar="DIR",
     multiple=True,
     type=PATH,
-    help="An installed game, in which to look for what the map needs. Can be repeated.",
+    help="An installed game of any engine, in which to look for what a map needs. Can be repeated.",
 )
 godot_option = click.option("--godot", type=PATH, help="The Godot program. It is remembered.")
 scale_option = click.option(
@@ -126,4 +137,36 @@ scale_option = click.option(
     default="visual",
     callback=checked(_scale),
     help="visual (the default) gives the art its real size, hull makes the player 1.83 m tall, N is metres per unit.",
+)
+find_games_option = click.option(
+    "--no-find-games", "find_games", flag_value=False, default=True, help="Do not look for installed games."
+)
+finding_options = _together(
+    game_dir_option,
+    click.option(
+        "--game-vpk",
+        "game_vpks",
+        metavar="FILE",
+        multiple=True,
+        type=PATH,
+        help="An archive of a Source game, searched before its folders. Can be repeated.",
+    ),
+    find_games_option,
+)
+reading_options = _together(
+    scale_option,
+    finding_options,
+    click.option(
+        "--no-stand-ins",
+        "stand_ins",
+        flag_value=False,
+        default=True,
+        help="Put no materials, models or sky of levelport's own in place of missing ones.",
+    ),
+    click.option(
+        "--light-saturation",
+        type=click.Choice(["ordinary", "unreal"], case_sensitive=False),
+        default="ordinary",
+        help="Thief's lamps are white at the saturation 0 (ordinary, the default), or at 255 (unreal).",
+    ),
 )

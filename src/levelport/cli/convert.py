@@ -33,12 +33,12 @@ def _folder(folder: str) -> str:
 
 
 @click.command()
-@command.inputs_argument
+@click.argument("inputs", metavar="INPUT...", nargs=-1, type=command.PATH)
+@click.option("--all", "all_maps", is_flag=True, help="Every map of the game that was found or given.")
 @click.option("-o", "--output", metavar="DIR", required=True, type=command.PATH, help="A new or existing project.")
 @click.option("--to", type=click.Choice(["godot", "gltf", "json", "t3d"], case_sensitive=False), default="godot")
 @command.map_option
-@command.scale_option
-@command.game_dir_option
+@command.reading_options
 @click.option(
     "--textures",
     type=click.Choice(["dds", "png"], case_sensitive=False),
@@ -58,12 +58,16 @@ def _folder(folder: str) -> str:
 @click.option("--t3d-clean", is_flag=True, help="For pasting: without links to the level that it came from.")
 @click.option("--t3d-saveable", is_flag=True, help="For a map that UnrealEd can save; lists what was left out.")
 @command.json_option
-def convert(inputs: tuple[Path, ...], output: Path, as_json: bool, **options: Any) -> None:
+def convert(inputs: tuple[Path, ...], output: Path, all_maps: bool, as_json: bool, **options: Any) -> None:
     """Convert maps to Godot levels, glTF, JSON or T3D."""
     from levelport.cli import summary
 
     if options["to"] != "t3d" and any(value for name, value in options.items() if name.startswith("t3d_")):
         raise click.UsageError("--t3d-class, --t3d-clean and --t3d-saveable go with --to t3d")
+    if not (inputs or all_maps):
+        raise click.UsageError("give an INPUT, or --all for every map of a game")
+    if all_maps:
+        inputs += (*levelport.game_maps(game_dirs=options["game_dirs"], find_games=options["find_games"]),)
     problems = Problems()
     on_done = None if as_json else lambda conversion: say(summary.of_level(conversion))
     done = levelport.convert(inputs, output, on_done=on_done, on_error=problems, **options)

@@ -34,8 +34,7 @@ _camera_option = click.option(
 @click.command()
 @_source_argument
 @command.map_option
-@command.scale_option
-@command.game_dir_option
+@command.reading_options
 @_camera_option
 @click.option("--fly", is_flag=True, help="Start flying.")
 @command.godot_option
@@ -77,8 +76,7 @@ def check(project: Path, godot: Path | None, as_json: bool) -> None:
 @_source_argument
 @click.option("-o", "--output", metavar="PNG", required=True, type=command.PATH)
 @command.map_option
-@command.scale_option
-@command.game_dir_option
+@command.reading_options
 @_camera_option
 @click.option("--start", metavar="N", type=click.IntRange(0), default=0, help="Which player start, counted from 0.")
 @click.option("--size", metavar="WxH", default="1280x720", show_default=True, callback=checked(_size))

@@ -2,21 +2,21 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from levelport.cli import command
-from levelport.cli.command import PROBLEM, Problems, say, say_json
+from levelport.cli.command import PROBLEM, Problems, say_json
+from levelport.cli.lines import say_lines, table
 from levelport.core.errors import LevelportError
 
 if TYPE_CHECKING:
     from levelport.analysis.comparison import Comparison, EntityChange, EntityLabel
     from levelport.api.dumping import Dump
 
-_WIDEST_COLUMN = 48  # a longer cell pushes only its own row aside
 _LONGEST_VALUE = 400
 _PLURALS = {"mesh": "meshes", "raw": "raw files"}
 
@@ -33,7 +33,7 @@ def dump(file: Path, parts: tuple[str, ...], as_json: bool, **options: Any) -> N
     """Show the tables and objects of a map or package.
 
     A PART of an Unreal package is names, imports, exports, classes or objects. One of a Source map is lumps, classes,
-    entities, materials or files.
+    entities, materials or files. Without a PART, those that the file has are listed, as are the many of Thief's.
     """
     from levelport.api import dumping
 
@@ -41,7 +41,7 @@ def dump(file: Path, parts: tuple[str, ...], as_json: bool, **options: Any) -> N
     if as_json:
         say_json(dumping.DUMP.encode(found))
     else:
-        _say_lines(_dump_lines(found))
+        say_lines(_dump_lines(found))
     problems = Problems()
     for error in found.errors:
         problems(LevelportError(error))
@@ -55,7 +55,7 @@ def dump(file: Path, parts: tuple[str, ...], as_json: bool, **options: Any) -> N
 @click.option("--ignore", metavar="PROPERTY", multiple=True, help="Do not compare this property.")
 @click.option("--brief", is_flag=True, help="Only the counts and the classes.")
 @click.option("--exit-code", is_flag=True, help="Exit with 1 when the maps differ.")
-@command.game_dir_option
+@command.finding_options
 @command.json_option
 def diff(before: Path, after: Path, brief: bool, exit_code: bool, as_json: bool, **options: Any) -> None:
     """Say what changed from one map to another."""
@@ -65,7 +65,7 @@ def diff(before: Path, after: Path, brief: bool, exit_code: bool, as_json: bool,
     if as_json:
         say_json(comparing.DIFF.encode(found))
     else:
-        _say_lines(_diff_lines(found, brief))
+        say_lines(_diff_lines(found, brief))
     if exit_code and found.differs:
         sys.exit(PROBLEM)
 
@@ -81,10 +81,10 @@ def diff(before: Path, after: Path, brief: bool, exit_code: bool, as_json: bool,
     help="Only this kind.",
 )
 @click.option("--name", "names", metavar="PATTERN", multiple=True, help="Only assets of this name; * and ? match any.")
-@click.option("--raw", is_flag=True, help="Every file of an archive or map, as it is stored.")
+@click.option("--raw", is_flag=True, help="Every file of an archive, map or bundle, as it is stored.")
 @click.option("--textures", type=click.Choice(["png", "dds"], case_sensitive=False), default="png", show_default=True)
 @command.scale_option
-@command.game_dir_option
+@command.finding_options
 @command.json_option
 def extract(
     inputs: tuple[Path, ...], output: Path, kinds: tuple[str, ...], raw: bool, as_json: bool, **options: Any
@@ -103,15 +103,8 @@ def extract(
     elif done:
         counts = Counter(item.kind for item in done).items()
         written = [counted(n, "raw file" if kind == "raw" else kind, _PLURALS.get(kind, "")) for kind, n in counts]
-        _say_lines([f"{', '.join(written)} -> {output}"])
+        say_lines([f"{', '.join(written)} -> {output}"])
     problems.exit()
-
-
-def _say_lines(lines: Iterable[str]) -> None:
-    """A line end in a map's text must not start a line of ours."""
-    from levelport.core.text import printable
-
-    say("\n".join(map(printable, lines)))
 
 
 def _dump_lines(found: "Dump") -> Iterator[str]:
@@ -124,32 +117,30 @@ def _dump_lines(found: "Dump") -> Iterator[str]:
             yield from ["", f"{part}:"] if number else [f"{part}:"]
         if rows and "properties" in rows[0]:
             yield from (line for row in rows for line in _object_lines(row))
+        elif rows and "text" in rows[0]:
+            yield from (line for row in rows for line in (f"// {row['class']}", *_text_lines(row["text"])))
         else:
-            yield from _table(rows) if rows else [f"no {part}"]
+            yield from table(rows) if rows else [f"no {part}"]
 
 
 def _object_lines(row: dict[str, Any]) -> Iterator[str]:
-    rest = {key: value for key, value in row.items() if key not in ("class", "name", "properties", "native", "error")}
+    apart = ("class", "name", "properties", "native", "text", "error")
+    rest = {key: value for key, value in row.items() if key not in apart}
     facts = ", ".join(f"{key} {value}" for key, value in rest.items())
     yield f"{row['class']} {row['name']}".rstrip() + f"  ({facts})"
     for item in row["properties"]:
         declared = f": {item['type']}" if "type" in item else ""
-        yield f"  {_indexed(item['name'], item.get('index', 0))}{declared} = {_value(item['value'])}"
+        origin = f"  (from {item['from']})" if "from" in item else ""
+        yield f"  {_indexed(item['name'], item.get('index', 0))}{declared} = {_value(item['value'])}{origin}"
     yield from (f"  native {key}: {_value(value)}" for key, value in row.get("native", {}).items())
+    yield from _text_lines(row.get("text", ""))
     if "error" in row:
         yield "  the rest cannot be read"
 
 
-def _table(rows: list[dict[str, Any]]) -> Iterator[str]:
-    from levelport.core.text import printable
-
-    columns = []
-    for key in dict.fromkeys(key for row in rows for key in row if key != "error"):
-        cells = [key.replace("_", " "), *(printable(str(row.get(key, ""))) for row in rows)]
-        width = min(_WIDEST_COLUMN, max(map(len, cells)))
-        is_number = any(type(row.get(key)) is int for row in rows)
-        columns.append([cell.rjust(width) if is_number else cell.ljust(width) for cell in cells])
-    return ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
+def _text_lines(text: str) -> Iterator[str]:
+    """A script, indented so that none of its lines passes for one of ours."""
+    return (f"    {line}".rstrip() for line in text.expandtabs(4).splitlines())
 
 
 def _indexed(name: str, index: int) -> str:
@@ -172,13 +163,13 @@ def _diff_lines(found: "Comparison", brief: bool) -> Iterator[str]:
         return
     if found.counts:
         yield ""
-        yield from _table(
+        yield from table(
             [{"": item.name.replace("_", " "), "A": item.before, "B": item.after} for item in found.counts]
         )
     if found.classes:
         yield ""
         titles = {"class_name": "class", "before": "A", "after": "B"}
-        yield from _table([{titles.get(key, key): n for key, n in asdict(item).items()} for item in found.classes])
+        yield from table([{titles.get(key, key): n for key, n in asdict(item).items()} for item in found.classes])
         if not brief:
             yield ""
             yield from (f"- {_label(entity)}" for entity in found.removed)

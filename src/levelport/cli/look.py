@@ -1,13 +1,19 @@
-"""The commands that only look: `info` and `doctor`."""
+"""The commands that only look: `info`, `list` and `doctor`."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import levelport
 from levelport.cli import command
 from levelport.cli.command import Problems, say, say_json
+from levelport.cli.lines import say_lines, table
+from levelport.core.errors import LevelportError
+
+if TYPE_CHECKING:
+    from levelport.api.surveying import Place
 
 
 @click.command()
@@ -15,13 +21,15 @@ from levelport.cli.command import Problems, say, say_json
 @command.map_option
 @click.option("--top", metavar="N", type=click.IntRange(0), default=10, help="List the N most frequent classes.")
 @click.option("--actors", is_flag=True, help="List each entity with its position and rotation.")
+@command.game_dir_option
+@command.find_games_option
 @command.json_option
-def info(inputs: tuple[Path, ...], map_name: str | None, top: int, actors: bool, as_json: bool) -> None:
+def info(inputs: tuple[Path, ...], top: int, as_json: bool, **options: Any) -> None:
     """Say what maps hold. With --json, one line for each map."""
     from levelport.cli.documents import info_line
 
     problems = Problems()
-    for facts in levelport.info(inputs, map_name=map_name, actors=actors, on_error=problems):
+    for facts in levelport.info(inputs, on_error=problems, **options):
         if as_json:
             say_json(info_line(facts))
         else:
@@ -50,6 +58,42 @@ def _fact_lines(facts: dict[str, Any], top: int) -> list[str]:
 def _actor_line(actor: dict[str, Any]) -> str:
     position, rotation = (", ".join(f"{number:g}" for number in actor[key]) for key in ("position", "rotation"))
     return f"  {actor['id']:<24} {actor['class']:<24} at ({position}) turned ({rotation}) {actor['name']}".rstrip()
+
+
+@click.command("list")
+@click.argument("inputs", metavar="[INPUT]...", nargs=-1, type=command.PATH)
+@command.game_dir_option
+@command.find_games_option
+@command.json_option
+def list_contents(inputs: tuple[Path, ...], as_json: bool, **options: Any) -> None:
+    """List the maps of a folder or archive, or survey an installed game."""
+    from levelport.api import surveying
+
+    listing = surveying.survey(inputs, **options)
+    if as_json:
+        say_json(surveying.LISTING.encode(listing))
+    elif lines := [line for place in listing.places for line in _place_lines(place)]:
+        say_lines(lines[:-1])
+    problems = Problems()
+    for error in listing.errors:
+        problems(LevelportError(error))
+    problems.exit()
+
+
+def _place_lines(place: "Place") -> Iterator[str]:
+    """Each table is followed by an empty line."""
+    tables: list[list[dict[str, Any]]] = [
+        [{"map": item.name, "engine": item.engine, "bytes": item.size, "file": item.file} for item in place.maps],
+        [{"files": g.extension, "format": g.format, "count": g.count, "bytes": g.size} for g in place.files],
+        [
+            {"bundle": item.path, "resources": sum(own.count for own in item.resources.values()), "bytes": item.size}
+            for item in place.bundles
+        ],
+        [{"resources": kind, "count": own.count, "bytes": own.size} for kind, own in place.resources.items()],
+    ]
+    for rows in filter(None, tables):
+        yield from table(rows)
+        yield ""
 
 
 @click.command()

@@ -22,7 +22,8 @@ def of_level(done: Conversion) -> str:
         counted(done.lights, "light"),
         counted(done.player_starts, "player start"),
     ]
-    lines = [f"{done.name} -> {done.path}", f"  {', '.join(counts[1:3] if done.target == 't3d' else counts)}"]
+    shown = counts[1:3] if done.target == "t3d" else [text for text in counts if text != "0 brushes"]
+    lines = [f"{done.name} -> {done.path}", f"  {', '.join(shown)}"]
     lines += [f"  missing: {loss}" for loss in _losses(done.ledger)]
     if packages := [note.subject for note in done.ledger.notes if note.code == "missing-package"]:
         listed = ", ".join(packages[:_PACKAGES_SHOWN]) + (" and more" if len(packages) > _PACKAGES_SHOWN else "")

@@ -1,8 +1,8 @@
 """What an engine can offer beyond `levelport.games.game.Game`.
 
-A game that is a package offers an ability by having its module: `dumping` is a `Dumper`, and `extracting` (or `assets`)
-is an `Extractor` and perhaps a `LooseReader`. Any other game has attributes of those names. They are imported only
-when a command needs them.
+A game that is a package offers an ability by having its module: `dumping` is a `Dumper`, `extracting` (or `assets`)
+is an `Extractor` and perhaps a `LooseReader`, and `installed` is a `Locator` and perhaps a `Surveyor`. Any other game
+has attributes of those names. They are imported only when a command needs them.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -10,13 +10,16 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 from levelport.assets.inputs import MapFile
 from levelport.core.files import Bytes
 from levelport.games import registry
 from levelport.games.game import Game, LoadOptions
 from levelport.level import Level, Sound, Texture
+
+if TYPE_CHECKING:
+    from levelport.assets.thief import Survey
 
 AssetKind: TypeAlias = Literal["texture", "mesh", "sound", "raw"]
 
@@ -34,6 +37,18 @@ class Asset(NamedTuple):
     read: "Callable[[], Texture | Level | Sound | Bytes | list[Asset]]"
     """May raise `LevelportError`. A mesh comes as a level of one instance, with its materials. What turns out to be
     several files, such as the frames of a texture, comes as a list of them."""
+    fingerprint: bytes = b""
+    """For an asset that several files lead to, as a map and its bundle do. Under one name it is written once."""
+
+
+class Install(NamedTuple):
+    """A game whose maps can be given by name."""
+
+    folder: Path | None
+    """None when it was not found. There can still be maps, in a mod that was given."""
+    maps: Sequence[Path]
+    missing: str = ""
+    """Without a folder: where it was looked for, and how to give it."""
 
 
 class Contents(NamedTuple):
@@ -67,6 +82,26 @@ class LooseReader(Protocol):
         """The asset that a whole file is, judged by its path and its first 16 bytes."""
 
 
+@runtime_checkable
+class Locator(Protocol):
+    def installs(self, options: LoadOptions) -> Sequence[Install]:
+        """Those among `options.game_dirs`, and with `options.find_games` those that are installed."""
+
+
+@runtime_checkable
+class Surveyor(Protocol):
+    def survey(self, folder: Path) -> "Survey | None":
+        """None when the folder is no install of this engine."""
+
+
+def installs(options: LoadOptions) -> list[Install]:
+    return [found for module in _installed() if isinstance(module, Locator) for found in module.installs(options)]
+
+
+def survey_of(folder: Path) -> "Survey | None":
+    return next(filter(None, (module.survey(folder) for module in _installed() if isinstance(module, Surveyor))), None)
+
+
 def dumper_of(name: str, data: Bytes) -> Dumper | None:
     dumpers = (dumper for game in registry.all_games() for dumper in _dumpers(game))
     return next((dumper for dumper in dumpers if dumper.recognises(name, data)), None)
@@ -80,6 +115,10 @@ def extractors() -> list[tuple[Callable[[str, Bytes], bool], Extractor]]:
         for module in _modules(game, "extracting", "assets")
         if isinstance(module, Extractor)
     ]
+
+
+def _installed() -> Iterator[object]:
+    return (module for game in registry.all_games() for module in _modules(game, "installed"))
 
 
 def _dumpers(game: Game) -> Iterator[Dumper]:

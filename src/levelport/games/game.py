@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias, get_args, runtime_checkable
 
 from levelport.assets.inputs import MapFile
 from levelport.core.errors import LevelportError
@@ -16,6 +16,8 @@ from levelport.level import Level, Provenance
 
 Scale: TypeAlias = str | float
 """`visual` gives the art its real size, `hull` makes the player 1.83 m tall, and a number is metres per unit."""
+
+Saturation: TypeAlias = Literal["ordinary", "unreal"]
 
 NAMED_SCALES = ("visual", "hull")
 _SCALE_RANGE = (1e-5, 1e3)
@@ -46,11 +48,13 @@ class LoadOptions:
     """Look for installed games where they usually are."""
     stand_ins: bool = True
     """Put materials, models and a sky of our own in place of missing ones."""
-    light_saturation: str = "ordinary"
+    light_saturation: Saturation = "ordinary"
     """How a Thief lamp's saturation is read: `ordinary` has white at 0, `unreal` at 255."""
 
     def __post_init__(self) -> None:
         parse_scale(self.scale)
+        if self.light_saturation not in get_args(Saturation):
+            raise LevelportError(f"the light saturation must be ordinary or unreal, not {self.light_saturation}")
         for folder in self.game_dirs:
             if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises when access is denied
                 raise LevelportError(f"{folder}: this game folder does not exist")
@@ -75,6 +79,14 @@ class Game(Protocol):
 
     def load(self, file: MapFile, options: LoadOptions) -> Level:
         """The map as a level, with its ledger."""
+
+
+@runtime_checkable
+class Lamplit(Protocol):
+    """A game can add this when its levels need no baked light."""
+
+    def lights_itself(self, level: Level) -> bool:
+        """Whether the level's own lamps and ambient light are to be left as they are."""
 
 
 def provenance_of(file: MapFile, engine: str, version: int) -> Callable[[], Provenance]:

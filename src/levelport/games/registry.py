@@ -7,12 +7,12 @@ from levelport.assets.inputs import MapFile
 from levelport.core.errors import LevelportError, UnsupportedFormatError
 from levelport.core.files import Bytes
 from levelport.core.text import printable
-from levelport.games import source, unreal
+from levelport.games import source, thief, unreal
 from levelport.games.game import Game
 
 ENTRY_POINTS = "levelport.games"
 
-_BUILT_IN: tuple[Game, ...] = (source, unreal)
+_BUILT_IN: tuple[Game, ...] = (source, thief, unreal)  # Thief's packages would pass for Unreal's
 _NOT_MAPS = {
     b"versioninfo": "a Hammer source file (.vmf); compile it, and give levelport the .bsp",
     b"<!doctype html": "a web page; the download may have failed",

@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import translate
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, Unpack, get_args
 
 from msgspec import Struct
 
 from levelport.api.extracting.finding import Finder
 from levelport.api.extracting.writing import Output, encoded
-from levelport.api.maps import Inputs, OnError, PathLike, as_paths
-from levelport.api.reading import load_options
+from levelport.api.installed import locate
+from levelport.api.maps import OnError
+from levelport.api.options import Finding, Inputs, PathLike, as_paths, load_options
 from levelport.core.documents import DocumentFormat
 from levelport.core.errors import LevelportError
 from levelport.core.text import printable
@@ -56,9 +57,9 @@ def extract(
     names: Iterable[str] = (),
     textures: Literal["png", "dds"] = "png",
     scale: Scale = "visual",
-    game_dirs: Inputs = (),
     on_done: Callable[[Extracted], object] | None = None,
     on_error: OnError = None,
+    **finding: Unpack[Finding],
 ) -> list[Extracted]:
     """Write the assets of maps, packages, archives, folders and loose files into the folder `output`.
 
@@ -70,8 +71,9 @@ def extract(
     wanted = _checked("kind", [kinds] if isinstance(kinds, str) else kinds, get_args(AssetKind))
     _checked("texture format", [textures], ("png", "dds"))
     patterns = [names] if isinstance(names, str) else list(names)
-    finder, folder = Finder(wanted, _matcher(patterns), load_options(scale, game_dirs)), Output(Path(output))
-    paths = as_paths(inputs)
+    options = load_options(scale=scale, **finding)
+    finder, folder = Finder(wanted, _matcher(patterns), options), Output(Path(output))
+    paths = [locate(path, options) for path in as_paths(inputs)]
     done: list[Extracted] = []
     reported: set[str] = set()  # one cause, such as a password, can stop every member
     for result in _results(paths, finder, folder, textures):

@@ -31,6 +31,7 @@ class Finder:
     def __init__(self, kinds: Collection[str], is_named: Callable[[str], bool], options: LoadOptions) -> None:
         self._kinds = set(kinds)
         self._is_named = is_named
+        self._seen: set[tuple[str, str, bytes]] = set()
         self._options = options
         self._extractors = extractors()
         self._loose_readers = [item for _, item in self._extractors if isinstance(item, LooseReader)]
@@ -100,7 +101,10 @@ class Finder:
 
     def _wanted(self, place: str, asset: Asset | None) -> _Found:
         if asset is not None and asset.kind in self._kinds and self._is_named(place + asset.name):
-            yield place, asset
+            key = place.lower(), asset.name, asset.fingerprint
+            if key not in self._seen:
+                self._seen.update([key] if asset.fingerprint else [])
+                yield place, asset
 
 
 def _guarded(found: _Found) -> _Found:

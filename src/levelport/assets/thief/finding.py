@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from levelport.assets.search_path import Folder
 from levelport.assets.thief.layers import CONTENT, SYSTEM, Layer
-from levelport.core.steam import steam_libraries
+from levelport.core.steam import apps_folder, chosen_places, steam_libraries
 from levelport.core.text import printable
 
 _VARIABLE = "T3_GAME_DIR"
@@ -30,10 +30,10 @@ def is_install(folder: Path) -> bool:
     return "engine.t3u" in Folder(folder).files_in(SYSTEM)
 
 
-def find_install(game_dirs: Sequence[Path] = (), near: Path | None = None) -> Search:
+def find_install(game_dirs: Sequence[Path] = (), near: Path | None = None, *, find_games: bool = True) -> Search:
     """Tries `game_dirs`, `$T3_GAME_DIR`, the folders above the file `near`, the registry, Steam and GOG, in this order.
 
-    Folders of other games among `game_dirs` are passed over.
+    Folders of other games among `game_dirs` are passed over. Without `find_games`, the search ends after `near`.
     """
     additions: list[Path] = []
     looked: list[str] = []
@@ -49,7 +49,7 @@ def find_install(game_dirs: Sequence[Path] = (), near: Path | None = None) -> Se
             additions.append(root)
     if not value:
         looked.append(f"${_VARIABLE} (not set)")
-    for description, folders in _other_places(near):
+    for description, folders in _other_places(near, find_games):
         if install := next(filter(is_install, folders), None):
             return Search(install, tuple(additions), tuple(looked))
         looked.append(description)
@@ -69,13 +69,19 @@ def _has_game_files(folder: Path) -> bool:
     return any(layer.folders(CONTENT)) or any(file.name.lower().endswith(".t3u") for file in layer.files(SYSTEM))
 
 
-def _other_places(near: Path | None) -> Iterator[tuple[str, Sequence[Path]]]:
+def _other_places(near: Path | None, find_games: bool) -> Iterator[tuple[str, Sequence[Path]]]:
     if near is not None:
         yield f"the folders above {printable(str(near))}", Path(os.path.abspath(near)).parents  # noqa: PTH100
+    if not find_games:
+        return
+    if chosen := chosen_places():
+        shelves = [*chosen, *(apps_folder(library) / "common" for library in steam_libraries())]
+        yield f"$LEVELPORT_GAMES ({_listed(chosen)})", [*chosen, *_thief_folders(shelves)]
+        return
     if registry := _windows_registry():
         folders = _registered(registry)
         yield f"the registry ({_listed(folders) or 'no entry'})", [_root_of(folder) for folder in folders]
-    libraries = [library / "steamapps" / "common" for library in steam_libraries()]
+    libraries = [apps_folder(library) / "common" for library in steam_libraries()]
     yield f"Steam ({_listed(libraries) or 'not installed'})", _thief_folders(libraries)
     shops = _gog_folders()
     yield f"GOG ({_listed(shops)})", _thief_folders(shops)

@@ -25,8 +25,10 @@ class GameFiles:
     >>> game.resources(game.map("inn")).mesh("GENiFURNbookcasefull")  # doctest: +SKIP
     """
 
-    def __init__(self, game_dirs: Sequence[Path] = (), map_file: MapFile | None = None) -> None:
-        search = find_install(game_dirs, map_file.path if map_file else None)
+    def __init__(
+        self, game_dirs: Sequence[Path] = (), map_file: MapFile | None = None, *, find_games: bool = True
+    ) -> None:
+        search = find_install(game_dirs, map_file.path if map_file else None, find_games=find_games)
         self.install = search.install
         self.looked = search.looked
         """Where the install was looked for in vain."""

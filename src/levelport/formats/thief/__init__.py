@@ -4,6 +4,7 @@
 books. Each is imported when it is needed.
 """
 
+from levelport.formats.thief.kinds import FileKind, kind_of
 from levelport.formats.thief.summary import is_thief_package
 
-__all__ = ["is_thief_package"]
+__all__ = ["FileKind", "is_thief_package", "kind_of"]

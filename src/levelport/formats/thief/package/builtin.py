@@ -50,6 +50,7 @@ BUILT_IN = Declarations(
         _property(1807, "LightHardpointOffset", _STRUCT, "Vector"),
         _property(1883, "ShadowExtrusionDistance", _FLOAT),
         _property(1884, "ShadowExtrusionOffset", _FLOAT),
+        _property(1980, "LightHardpointRotation", _STRUCT, "Rotator"),
     ),
     enums={"EFleshLightType": _enum("FL_", _LIGHT_TYPES), "eShadowCastingType": _enum("ShadowCasting_", "True False")},
     structs={

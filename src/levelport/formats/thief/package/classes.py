@@ -68,9 +68,9 @@ def _dependency_starts(data: bytes, export: Export, code_start: int, code_size: 
     """Where the list of dependencies may begin. The size of byte code is that in memory, and cannot be skipped."""
     if not code_size:
         yield code_start + _AFTER_CODE
-    from levelport.formats.unreal.schema.compiled import _dependency_lists
+    from levelport.formats.unreal.schema.compiled import dependency_lists
 
-    yield from _dependency_lists(data, export.number)
+    yield from dependency_lists(data, export.number)
 
 
 def _display_name_offset(data: bytes, offset: int) -> int:

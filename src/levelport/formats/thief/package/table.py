@@ -91,14 +91,15 @@ class PropertyTable:
         result: dict[str, Plain] = {}
         for name, values in elements.items():
             declaration = declared.get(name.lower())
-            items = [self._plain(value, declaration) for value in values.values()]
+            items = [self.plain_value(value, declaration) for value in values.values()]
             if list(values) != list(range(len(values))):
                 result[name] = dict(zip(map(str, values), items, strict=True))
             else:
                 result[name] = items if len(items) > 1 or (declaration and declaration.dimension != 1) else items[0]
         return result
 
-    def _plain(self, value: Value, declaration: Declaration | None) -> Plain:
+    def plain_value(self, value: Value, declaration: Declaration | None) -> Plain:
+        """One value or element, in the forms of `plain`."""
         if type(value) is int and declaration:
             kind = declaration.element or declaration.kind
             if kind is BlockKind.BITFIELD:
@@ -107,7 +108,7 @@ class PropertyTable:
         if isinstance(value, StructValue):
             return self.plain(value.properties, (declaration and declaration.type_key) or value.name)
         if isinstance(value, Array):
-            return [self._plain(item, declaration) for item in value.items]
+            return [self.plain_value(item, declaration) for item in value.items]
         if isinstance(value, Reference):
             return value.name
         return value.data if isinstance(value, Unknown) else value

@@ -1,7 +1,8 @@
 """Bundles and what they hold, BSP blocks, the editor's meshes and materials, and the sounds of metafiles."""
 
+from levelport.formats.thief.kinds import BUNDLE_RELATIVES
 from levelport.formats.thief.resources.bsp_blocks import Block, scan_blocks, write_block
-from levelport.formats.thief.resources.bundle import BUNDLE_RELATIVES, Bundle, Entry, is_bundle, write_bundle
+from levelport.formats.thief.resources.bundle import Bundle, Entry, is_bundle, write_bundle
 from levelport.formats.thief.resources.editor_mesh import (
     Chunk,
     EditorMesh,

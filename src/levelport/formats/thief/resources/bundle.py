@@ -15,26 +15,19 @@ from levelport.core.binary import Span
 from levelport.core.errors import FormatError, UnsupportedFormatError
 from levelport.core.files import Bytes
 from levelport.core.text import printable
+from levelport.formats.thief.kinds import BUNDLE_MAGIC, BUNDLE_RELATIVES
 from levelport.formats.thief.resources.parts import Resource, type_name
 
-_MAGIC = 0xC0000001
 _ALIGNMENT = 0x800
 _LARGEST_ALIGNMENT = 0x10000
 _NAME_BYTES = 263
 _HASH_OFFSET = 0x20
 
 # Magic, alignment, data start, data size, largest resource, largest part, resources, parts, SHA-1.
-_HEADER = struct.Struct("<8I20s")
+_HEADER = struct.Struct("<4s7I20s")
 # The fields of `Entry` after its place.
 _ENTRY = struct.Struct(f"<5I20sB{_NAME_BYTES}sI")
 _PART_SIZE = np.dtype("<u4")
-
-BUNDLE_RELATIVES = {
-    ".cbt": "a compressed bundle (.cbt), whose layout is not known",
-    ".xbt": "a bundle of the Xbox version (.xbt), in a layout that is not known",
-    ".ibd": "a bundle of Deus Ex: Invisible War (.ibd), in a layout that is not known",
-}
-"""These are read only where they prove to be laid out as an `.ibt` is."""
 
 
 class Entry(NamedTuple):
@@ -53,7 +46,7 @@ class Entry(NamedTuple):
 
 
 def is_bundle(data: Bytes) -> bool:
-    return data[:4] == _MAGIC.to_bytes(4, "little")
+    return data[:4] == BUNDLE_MAGIC
 
 
 def tables_size(head: Bytes) -> int:
@@ -158,7 +151,7 @@ def write_bundle(resources: Sequence[Resource], alignment: int = _ALIGNMENT) -> 
         offset += size + len(padding)
         first_part += part_count
     largest = max((len(resource.data) for resource in resources), default=0), max(part_sizes, default=0)
-    fields = _MAGIC, alignment, start, offset - start, *largest, len(resources), len(part_sizes)
+    fields = BUNDLE_MAGIC, alignment, start, offset - start, *largest, len(resources), len(part_sizes)
     tables = b"".join([*entries, np.array(part_sizes, _PART_SIZE).tobytes(), bytes(start - tables_end)])
     return b"".join([_HEADER.pack(*fields, _header_hash(_HEADER.pack(*fields, b"") + tables)), tables, *body])
 

@@ -11,6 +11,7 @@ from levelport.core.binary import Cursor, Span
 from levelport.core.errors import FormatError, UnsupportedFormatError
 from levelport.core.files import Bytes
 from levelport.core.text import printable
+from levelport.formats.thief.kinds import EDITOR_MESH_MAGIC
 from levelport.formats.thief.resources.mesh import Hardpoint, Skin, StaticMesh
 from levelport.formats.thief.resources.render_data import (
     FULL_VERTEX,
@@ -20,7 +21,6 @@ from levelport.formats.thief.resources.render_data import (
     read_render_data,
 )
 
-_MAGIC = b"1FFE"
 _CHUNK_HEAD = "<4s2I"  # the tag backwards, version, size
 _MOST_CHUNKS = 10_000  # a file has ten, and two for each skin; a run of zeros would be a chunk every twelve bytes
 _SKIN_TAG = re.compile(r"SK.0", re.DOTALL)
@@ -45,7 +45,7 @@ class EditorMesh(NamedTuple):
 
 
 def is_editor_mesh(data: Bytes) -> bool:
-    return data[:4] == _MAGIC
+    return data[:4] == EDITOR_MESH_MAGIC
 
 
 def read_editor_mesh(file: str, data: Bytes) -> EditorMesh:
@@ -67,7 +67,7 @@ def read_editor_mesh(file: str, data: Bytes) -> EditorMesh:
 
 def write_editor_mesh(chunks: Iterable[Chunk]) -> bytes:
     """From chunks, since the editor needs some that are not decoded."""
-    pieces: list[Bytes] = [_MAGIC]
+    pieces: list[Bytes] = [EDITOR_MESH_MAGIC]
     for tag, version, data in chunks:
         pieces += [struct.pack(_CHUNK_HEAD, tag[::-1].encode("latin-1"), version, len(data)), data]
     return b"".join(pieces)
@@ -76,7 +76,7 @@ def write_editor_mesh(chunks: Iterable[Chunk]) -> bytes:
 def _read_chunks(file: str, data: Bytes) -> tuple[Chunk, ...]:
     if not is_editor_mesh(data):
         raise UnsupportedFormatError(f"{file}: this is not a mesh of the Thief editor")
-    cursor = Cursor(Span(file, "editor mesh", data), len(_MAGIC))
+    cursor = Cursor(Span(file, "editor mesh", data), len(EDITOR_MESH_MAGIC))
     chunks: list[Chunk] = []
     while cursor.remaining:
         if len(chunks) == _MOST_CHUNKS:

@@ -8,9 +8,9 @@ import numpy as np
 from levelport.core.binary import Span
 from levelport.core.errors import UnsupportedFormatError
 from levelport.core.files import Bytes
+from levelport.formats.thief.kinds import MATERIAL_LIBRARY_MAGIC
 from levelport.formats.thief.resources.material import Material
 
-_MAGIC = struct.pack("<2I", 3, 0xFACE)
 _NAME = "S64"  # stray memory can follow the NUL
 _STAGES = 9
 _RECORD = np.dtype(
@@ -27,7 +27,7 @@ _RECORD = np.dtype(
 
 
 def is_material_library(data: Bytes) -> bool:
-    return data[: len(_MAGIC)] == _MAGIC
+    return data[: len(MATERIAL_LIBRARY_MAGIC)] == MATERIAL_LIBRARY_MAGIC
 
 
 def read_material_library(file: str, data: Bytes) -> dict[str, Material]:
@@ -35,8 +35,8 @@ def read_material_library(file: str, data: Bytes) -> dict[str, Material]:
     if not is_material_library(data):
         raise UnsupportedFormatError(f"{file}: this is not a material library of the Thief editor")
     span = Span(file, "material library", data)
-    (count,) = span.unpack("<I", len(_MAGIC))
-    records = span.records(_RECORD, len(_MAGIC) + 4, count)
+    (count,) = span.unpack("<I", len(MATERIAL_LIBRARY_MAGIC))
+    records = span.records(_RECORD, len(MATERIAL_LIBRARY_MAGIC) + 4, count)
     columns = (records[name].tolist() for name in ("name", "stage_mask", "colours", "stages", "category"))
     materials: dict[str, Material] = {}
     for name, mask, colours, stages, category in zip(*columns, strict=True):
@@ -59,7 +59,7 @@ def write_material_library(materials: Mapping[str, Material]) -> bytes:
         record["colours"] = [colour[:3] for colour in material.colours]
         record["stages"] = [_field(material.texture(stage)) for stage in range(_STAGES)]
         record["category"] = material.category
-    return _MAGIC + struct.pack("<I", len(records)) + records.tobytes()
+    return MATERIAL_LIBRARY_MAGIC + struct.pack("<I", len(records)) + records.tobytes()
 
 
 def _text(stored: bytes) -> str:

@@ -47,7 +47,7 @@ class CompiledClasses:
         of dependencies comes after the code, and from there everything must parse to the export's very end.
         """
         data = bytes(self._package.span(export).data)
-        for start in islice(_dependency_lists(data, export.number), _MOST_ATTEMPTS):
+        for start in islice(dependency_lists(data, export.number), _MOST_ATTEMPTS):
             try:
                 properties, end = self._tags.read(data, self._defaults_offset(data, start), export.name)
             except MALFORMED:
@@ -76,7 +76,7 @@ def _read_text(reader: NativeReader) -> str:
     return reader.string()
 
 
-def _dependency_lists(data: bytes, class_number: int) -> Iterator[int]:
+def dependency_lists(data: bytes, class_number: int) -> Iterator[int]:
     """Where the list can begin: a count, and then the class itself as a deep dependency."""
     for deep in islice(_DEEP_DEPENDENCY.finditer(data), _MOST_CANDIDATES):
         for start in range(max(deep.start() - 6, 0), deep.start() - 1):

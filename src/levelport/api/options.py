@@ -1,0 +1,57 @@
+"""How maps are read: the keyword arguments that all functions which open one share."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeAlias, TypedDict
+
+from levelport.games.game import LoadOptions, Saturation, Scale
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Inputs: TypeAlias = PathLike | Iterable[PathLike]
+"""Maps, archives or folders; or the names of an installed game's maps."""
+
+
+class Finding(TypedDict, total=False):
+    """Where the games are."""
+
+    game_dirs: Inputs
+    """Installed games of any engine, searched in this order."""
+    game_vpks: Inputs
+    """Archives of a Source game, searched before its folders."""
+    find_games: bool
+    """Look for installed games where they usually are. The default is True."""
+
+
+class Reading(Finding, total=False):
+    """That, and what a level is made into."""
+
+    scale: Scale
+    """`visual`, which is the default, `hull`, or metres per unit."""
+    stand_ins: bool
+    """Put materials, models and a sky of our own in place of missing ones. The default is True."""
+    light_saturation: Saturation
+    """Thief's lamps are white at the saturation 0 (`ordinary`, the default), or at 255 (`unreal`)."""
+
+
+def as_paths(inputs: Inputs) -> list[Path]:
+    return [Path(inputs)] if isinstance(inputs, str | os.PathLike) else [Path(path) for path in inputs]
+
+
+def load_options(
+    *,
+    game_dirs: Inputs = (),
+    game_vpks: Inputs = (),
+    find_games: bool = True,
+    scale: Scale = "visual",
+    stand_ins: bool = True,
+    light_saturation: Saturation = "ordinary",
+) -> LoadOptions:
+    return LoadOptions(
+        game_dirs=tuple(as_paths(game_dirs)),
+        game_vpks=tuple(as_paths(game_vpks)),
+        find_games=find_games,
+        scale=scale,
+        stand_ins=stand_ins,
+        light_saturation=light_saturation,
+    )

@@ -1,0 +1,81 @@
+"""What an install, a folder or an archive holds."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Unpack
+
+from msgspec import Meta, Struct
+
+from levelport.api.installed import chosen_games, locate, why_none
+from levelport.api.maps import for_each_map
+from levelport.api.options import Finding, Inputs, as_paths, load_options
+from levelport.assets.inputs import MapFile
+from levelport.assets.thief.surveying import Amount, BundleSummary, FileGroup
+from levelport.core.documents import DocumentFormat
+from levelport.core.errors import LevelportError
+from levelport.games.abilities import survey_of
+from levelport.games.game import LoadOptions
+from levelport.games.registry import game_of
+
+
+class ListedMap(Struct, frozen=True):
+    name: Annotated[str, Meta(description="What --map takes.")]
+    engine: str
+    size: Annotated[int, Meta(description="Bytes, unpacked.")]
+    file: str
+
+
+class Place(Struct, frozen=True):
+    """One input. Only an install has `files`, `bundles` and `resources`."""
+
+    path: str
+    maps: list[ListedMap]
+    files: list[FileGroup] = []
+    bundles: list[BundleSummary] = []
+    resources: dict[str, Amount] = {}
+
+
+class Listing(Struct, frozen=True):
+    """The result of `levelport list`."""
+
+    places: list[Place]
+    errors: list[str]
+
+
+LISTING = DocumentFormat("levelport-list", 1, Listing)
+
+
+def survey(inputs: Inputs = (), **finding: Unpack[Finding]) -> Listing:
+    """The maps of folders and archives, and of an install also its files by format and its resources by type.
+
+    Without `inputs`, the games in `game_dirs` or else those that are installed. A file that cannot be read is an entry
+    of `errors`.
+
+    >>> [item.name for item in levelport.survey("pack.zip").places[0].maps]
+    """
+    options = load_options(**finding)
+    paths = [locate(path, options) for path in as_paths(inputs)] or list(options.game_dirs)
+    if not paths:
+        games = chosen_games(options)
+        if not (paths := [game.folder for game in games if game.folder]):
+            raise LevelportError(f"give a folder or an archive to list. {why_none(games)}")
+    errors: list[str] = []
+    return Listing([_place(path, options, errors) for path in paths], errors)
+
+
+def _place(path: Path, options: LoadOptions, errors: list[str]) -> Place:
+    install = survey_of(path) if os.path.isdir(path) else None  # noqa: PTH112 - Path's raises when access is denied
+    sources = [path / name for name in install.maps] if install else [path]
+    maps = list(for_each_map(sources, None, _listed, lambda error: errors.append(str(error)), options))
+    if install is None:
+        return Place(str(path), maps)
+    errors += install.problems
+    return Place(str(path), maps, install.files, install.bundles, install.resources)
+
+
+def _listed(file: MapFile) -> ListedMap:
+    game = game_of(file)
+    engine = game.describe(file)["engine"]  # which also refuses the maps of related engines
+    if not game.is_level(file.name, file.data):
+        raise LevelportError(f"{file.label}: this is not a map; `levelport dump` shows what it holds")
+    return ListedMap(file.name.rsplit(".", 1)[0], engine, len(file.data), file.label)

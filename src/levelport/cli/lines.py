@@ -1,0 +1,27 @@
+"""Lines and tables that hold a map's text."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from levelport.cli.command import say
+
+_WIDEST_COLUMN = 48  # a longer cell pushes only its own row aside
+
+
+def say_lines(lines: Iterable[str]) -> None:
+    """A line end in a map's text must not start a line of ours."""
+    from levelport.core.text import printable
+
+    say("\n".join(map(printable, lines)))
+
+
+def table(rows: list[dict[str, Any]]) -> Iterator[str]:
+    from levelport.core.text import printable
+
+    columns = []
+    for key in dict.fromkeys(key for row in rows for key in row if key != "error"):
+        cells = [key.replace("_", " "), *(printable(str(row.get(key, ""))) for row in rows)]
+        width = min(_WIDEST_COLUMN, max(map(len, cells)))
+        is_number = any(type(row.get(key)) is int for row in rows)
+        columns.append([cell.rjust(width) if is_number else cell.ljust(width) for cell in cells])
+    return ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))

@@ -1,0 +1,126 @@
+"""Actors as entities, and the links between them.
+
+An entity's properties are its tags, its own gamesys values, those that it inherits, and last what is worked out from
+them. The names of the last begin with `$`, which no name in a script can.
+"""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from levelport.formats.thief.package import Block
+from levelport.formats.unreal import Reference
+from levelport.games.thief.cast import Cast, Role
+from levelport.games.thief.filing import folder_of, label_of
+from levelport.games.thief.opening import Opened
+from levelport.games.thief.properties import PlainProperties
+from levelport.games.thief.space import HALF_HEIGHT
+from levelport.games.unreal.space import FARTHEST, QUARTER_TURN, rotations
+from levelport.level import Entity, Level, Link, Placement, Property, Space, Transform
+
+_EDITOR_ONLY = ("brush", "camera")
+
+
+def add_entities(level: Level, opened: Opened, cast: Cast) -> None:
+    """An entity's id is the actor's name. So is its name, since links lead to single actors and not to tags."""
+    describer = _Describer(opened, cast, _add_links(level, opened, cast))
+    placements = [Placement(a.location, a.rotation, (a.draw_scale,) * 3) for a in (role.actor for role in cast.roles)]
+    transforms = _transforms(cast.roles, placements, level.space)
+    for role, placement, transform in zip(cast.roles, placements, transforms, strict=True):
+        display_name = opened.text(role.actor.values.text("InvName"))
+        entity = Entity(
+            id=role.id,
+            class_name=role.actor.class_name,
+            name=role.id,
+            transform=transform,
+            placement=placement,
+            properties=describer.properties(role, display_name),
+            is_spawn=role.is_start,
+            editor_only=role.actor.class_name.lower() in _EDITOR_ONLY,
+            folder=folder_of(role),
+            label=label_of(role, display_name),
+        )
+        level.entities.append(entity)
+    level.ledger["entities"].read += len(cast.roles)
+    level.ledger["entities"].converted += len(cast.roles)
+
+
+def _transforms(roles: list[Role], placements: list[Placement], space: Space) -> list[Transform]:
+    positions = np.nan_to_num(np.array([item.position for item in placements])).reshape(-1, 3).clip(-FARTHEST, FARTHEST)
+    rotators = np.array([item.rotation for item in placements], float).reshape(-1, 3)
+    for place, role in enumerate(roles):
+        if role.is_start:  # upright, on its feet, with the level's -Z where the game has +X
+            positions[place, 2] -= HALF_HEIGHT
+            rotators[place] = 0, rotators[place, 1] + QUARTER_TURN, 0
+    pairs = zip(space.bases(rotations(rotators)).tolist(), space.points(positions).tolist(), strict=True)
+    return [Transform((tuple(x), tuple(y), tuple(z)), tuple(origin)) for (x, y, z), origin in pairs]
+
+
+def _add_links(level: Level, opened: Opened, cast: Cast) -> dict[Role, list[dict[str, Any]]]:
+    """Returns each actor's links with their settings, for which `Link` has no room."""
+    tally, table = level.ledger["links"], opened.gamesys.table
+    details = defaultdict(list)
+    tally.read += len(opened.map.links)
+    for link in opened.map.links:
+        source, target = cast.ends(link)
+        if source is None or target is None:
+            tally.omit("one of its ends is not in the level")
+            continue
+        tally.converted += 1
+        stored = link.object
+        level.links.append(Link(source.id, link.kind, target.id, "", stored.tags.text("m_parentBone")))
+        values = table.plain(stored.tags.properties, stored.export.class_name) | table.plain(stored.gamesys.properties)
+        details[source].append({"name": link.name, "kind": link.kind, "target": target.id, "values": values})
+    return details
+
+
+class _Describer:
+    def __init__(self, opened: Opened, cast: Cast, links: dict[Role, list[dict[str, Any]]]) -> None:
+        self._opened = opened
+        self._level_info = cast.level_info
+        self._links = links
+        self._plain = PlainProperties(opened.gamesys.table)
+        # What every actor has from the root class would be most of the scene's text, and tell nothing.
+        root = opened.gamesys.lineage(Reference("Class", "Engine", "Actor"))
+        self._common = {id(block) for block in root.values.blocks}
+
+    def properties(self, role: Role, display_name: str) -> tuple[Property, ...]:
+        actor, plain = role.actor, self._plain
+        inherited = plain.of_blocks(self._inherited(role))
+        derived = self._derived(role, display_name) | {"inherited": [item.name for item in inherited if not item.index]}
+        return (
+            *plain.of_tags(actor.object.tags.properties, actor.lineage.base),
+            *plain.of_blocks(actor.object.gamesys.blocks),
+            *inherited,
+            *[Property(f"${name}", value) for name, value in derived.items() if value],
+        )
+
+    def _inherited(self, role: Role) -> list[Block]:
+        own = {block.number for block in role.actor.object.gamesys.blocks}
+        blocks = role.actor.lineage.values.blocks
+        return [block for block in blocks if block.number not in own and id(block) not in self._common]
+
+    def _derived(self, role: Role, display_name: str) -> dict[str, Any]:
+        actor = role.actor
+        book = actor.values.text("BookFileName")
+        return {
+            "base": actor.lineage.base,
+            "archetype": actor.lineage.display_name,
+            "family": [archetype.display_name for archetype in reversed(actor.lineage.archetypes)],
+            "display_name": display_name,
+            "groups": role.groups,
+            "mesh": role.mesh,
+            "skin": role.mesh and actor.skin,
+            "book": book,
+            "pages": book and self._opened.book(book),
+            "attached_to": role.parent and role.parent.id,
+            "attached_bone": role.bone,
+            "links": self._links.get(role),
+            "title": role is self._level_info and self._title(role),
+        }
+
+    def _title(self, level_info: Role) -> str:
+        tags = level_info.actor.tags
+        entering = self._opened.text(tags.text("LevelEnterText"))
+        return entering or tags.text("CitySectionName") or tags.text("Title") or self._opened.name
