@@ -14,9 +14,8 @@ from support.godot import run_snippet
 _METHODS = {"compatibility": "gl_compatibility", "forward_plus": "forward_plus"}
 # A virtual screen has no V-Sync. Forward+ says the second as it quits, after any ReflectionProbe has been drawn.
 _NOT_OURS = ("V-Sync", '7 RIDs of type "Texture" were leaked')
-_DRAWING = """\
-extends "res://addons/levelport/tools/tool.gd"
-
+_TOOL = Path(levelport.__file__).parent / "addon/tools/tool.gd"
+_DRAWING = """
 var view: SubViewport
 var camera: Camera3D
 
@@ -69,7 +68,8 @@ def draw(godot, renderer, tmp_path_factory):
     def run(project, snippet):
         scratch = tmp_path_factory.mktemp(renderer)
         script = scratch / "drawing.gd"
-        script.write_text(_DRAWING + textwrap.indent(textwrap.dedent(snippet), "    ") + "\n", encoding="utf-8")
+        body = textwrap.indent(textwrap.dedent(snippet), "    ")
+        script.write_text(f'extends "{_TOOL.as_posix()}"\n{_DRAWING}{body}\n', encoding="utf-8")
         window = ["--rendering-method", _METHODS[renderer], "--resolution", "64x64", "--fixed-fps", "60"]
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("LEVELPORT_HOME", str(scratch / "home"))

@@ -7,6 +7,7 @@ from msgspec import structs
 
 import levelport
 from levelport import LevelportError
+from levelport.core.files import write_file
 from support.levels import coast_level, outdoor_level, sample_level
 
 
@@ -77,6 +78,33 @@ def test_an_edited_material_is_kept_and_a_cut_mesh_is_mended(project):
     mesh.write_bytes(mesh.read_bytes()[:100])
     levelport.save(sample_level(), project)
     assert contents(project) == expected
+
+
+def test_the_add_on_is_mended_can_hold_an_empty_file_and_comes_without_the_tools(project, tmp_path, monkeypatch):
+    addon = tmp_path / "addon"
+    for name, data in (("runtime/empty.gd", b""), ("runtime/full.gd", b"pass"), ("tools/check.gd", b"pass")):
+        write_file(addon / name, data)
+    monkeypatch.setattr("levelport.export.godot.project._ADDON", addon)
+    expected = {"runtime": False, "runtime/empty.gd": b"", "runtime/full.gd": b"pass"}
+    for _ in range(2):
+        levelport.save(sample_level(), project)
+        assert contents(project / "addons/levelport") == expected
+        (project / "addons/levelport/runtime/full.gd").write_bytes(b"mine")
+
+
+def test_a_full_disk_leaves_no_project_behind(project, monkeypatch):
+    write, room = os.write, iter(range(9))
+
+    def filling(file, data):
+        if next(room, None) is None:
+            raise OSError(28, "No space left on device")
+        return write(file, data)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "write", filling)
+        with pytest.raises(LevelportError, match="cannot write it: No space"):
+            levelport.save(sample_level(), project)
+    assert not project.exists()
 
 
 def test_a_failed_write_leaves_earlier_output_as_it_was(project, monkeypatch):

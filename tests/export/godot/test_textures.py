@@ -4,6 +4,7 @@ import numpy as np
 
 from levelport.core.colour import pack_rgb9e5
 from levelport.core.images import Image, PixelFormat, full_mip_count, mip_size
+from levelport.export.godot import dxt1
 from levelport.level import Blend, Instance, Material, Texture
 from support.levels import bare_level, quad_mesh
 
@@ -59,3 +60,12 @@ def test_every_format_and_shape_loads_with_its_pixels(ask):
         np.testing.assert_allclose(
             np.array(pixels)[..., :channels], expected[..., :channels], 0, 0.01, err_msg=str(image)
         )
+
+
+def test_dxt1_is_decoded_as_pillow_does_and_only_for_its_holes():
+    for shape in SHAPES:
+        image = noise(PixelFormat.DXT1, *shape)
+        assert list(dxt1.decoded(image).mips) == [image.rgba(mip).tobytes() for mip in range(len(image.mips))]
+    for block in ("0000 00f8 5555ffff", "00f8 0000 5555ffff", "0000 00f8 66669999"):
+        image = Image(PixelFormat.DXT1, 4, 4, [bytes.fromhex(block)])
+        assert dxt1.has_holes(image) == (image.rgba()[..., 3] == 0).any()

@@ -4,8 +4,10 @@ The functions return tagged values as bytes, ready to be a property of a resourc
 """
 
 import struct
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+
+import numpy as np
 
 from levelport.core.arrays import Floats
 from levelport.core.files import Bytes
@@ -29,6 +31,12 @@ def _text(text: str) -> bytes:
     return _count(len(data)) + data
 
 
+@cache
+def _label(number: int) -> bytes:
+    data = b"local://%d\0" % number
+    return _count(len(data)) + data
+
+
 def boolean(value: bool) -> bytes:
     return _pair(_BOOL, value)
 
@@ -45,6 +53,14 @@ def string(text: str) -> bytes:
 def vector3(floats: bytes) -> bytes:
     """From three 32-bit floats."""
     return _count(_VECTOR3) + floats
+
+
+def vector3s(rows: Floats) -> list[bytes]:
+    """One for each row."""
+    tagged = np.full((len(rows), 4), _VECTOR3, "<u4")
+    tagged[:, 1:] = rows.astype("<f4").view("<u4")
+    values: list[bytes] = tagged.view("V16").ravel().tolist()
+    return values
 
 
 def aabb(floats: bytes) -> bytes:
@@ -105,6 +121,14 @@ class BinaryResource:
             parts += _count(self._names.setdefault(name, len(self._names))), value
         return _pair(_OBJECT, _INTERNAL) + _count(self._internal.setdefault(b"".join(parts), len(self._internal)))
 
+    def internals(self, items: Iterable[tuple[str, str, bytes]]) -> list[bytes]:
+        """Many resources of one property each: their class, its name and its value."""
+        names, known, start, found = self._names, self._internal, _pair(_OBJECT, _INTERNAL), []
+        for kind, name, value in items:
+            body = _text(kind) + _pair(1, names.setdefault(name, len(names))) + value
+            found.append(start + _count(known.setdefault(body, len(known))))
+        return found
+
     def encode(self, kind: str, properties: Mapping[str, bytes]) -> bytes:
         self.internal(kind, properties)
         head = [_BEFORE_CLASS, _text(kind), _AFTER_CLASS, _count(len(self._names)), *map(_text, self._names)]
@@ -112,7 +136,7 @@ class BinaryResource:
         for external_kind, path in self._external:
             head += _text(external_kind), _text(path), _NO_UID
         head.append(_count(len(self._internal)))
-        labels = [_text(f"local://{number}") for number in range(len(self._internal))]
+        labels = list(map(_label, range(len(self._internal))))
         offset = sum(map(len, head)) + sum(map(len, labels)) + 8 * len(labels)
         for label, body in zip(labels, self._internal, strict=True):
             head += label, offset.to_bytes(8, "little")
@@ -141,6 +165,17 @@ class BinaryScene(BinaryResource):
         self._nodes.append(no_groups)
         self._node_count += 1
         return self._node_count - 1
+
+    def shapes(self, body: int, names: Sequence[str], places: Sequence[bytes], shapes: Sequence[bytes]) -> None:
+        """As `node` for each `CollisionShape3D`, of which a level has thousands. `names` can have some to spare."""
+        words, values, nodes = self._words, self._values, self._nodes
+        kind, position, shape = (
+            words.setdefault(word, len(words)) for word in ("CollisionShape3D", "position", "shape")
+        )
+        for name, place, own in zip(names, places, shapes, strict=False):
+            nodes += body, 0, kind, words.setdefault(name, len(words)), -1, 2, position
+            nodes += values.setdefault(place, len(values)), shape, values.setdefault(own, len(values)), 0
+        self._node_count += len(shapes)
 
     def encode_scene(self) -> bytes:
         bundle = {

@@ -15,6 +15,7 @@ from levelport.export.godot.placement import Stretch
 from levelport.level import Collider, Hulls
 
 _SHAPES_PER_BODY = 64  # freeing a body takes time by the square of its shapes: 9 s for 20,000
+_SHAPE_NAMES = [f"Shape{number}" for number in range(_SHAPES_PER_BODY)]
 _TRIANGLES_PER_SHAPE = 4096
 _BOX_TOLERANCE = 1e-6  # of the box's size
 _LEAST_WIDTH = 1e-3  # metres; Jolt refuses a hull that is thinner than this in two directions
@@ -83,9 +84,8 @@ def _encode(bodies: Sequence[_Body], layers: dict[str, tuple[int, int]]) -> byte
             node_class, properties["sync_to_physics"] = "AnimatableBody3D", binary.boolean(False)
         properties["metadata/levelport_kind"] = binary.string(kind)
         body = scene.node(node_class, f"{kind.title()}{number}", root, properties)
-        for count, shape in enumerate(shapes):
-            placed = {"position": shape.centre, "shape": scene.internal(shape.kind, {shape.property: shape.value})}
-            scene.node("CollisionShape3D", f"Shape{count}", body, placed)
+        resources = scene.internals([shape[:3] for shape in shapes])
+        scene.shapes(body, _SHAPE_NAMES, [shape.centre for shape in shapes], resources)
     return scene.encode_scene()
 
 
@@ -124,17 +124,17 @@ def _hull_shapes(parts: list[Hulls]) -> tuple[Floats, list[_Shape | None]]:
     usable = is_box.copy()
     usable[~is_box] = _have_area(points[~is_box.repeat(counts)], counts[~is_box])
 
-    point_bytes, centre_bytes, size_bytes = (values.astype("<f4").tobytes() for values in (points, centres, sizes))
+    point_bytes = points.astype("<f4").tobytes()
     shapes: list[_Shape | None] = [None] * len(all_counts)
     rows = zip(present.tolist(), usable.tolist(), is_box.tolist(), pairwise((starts * 12).tolist()), strict=True)
-    for row, (hull, is_usable, box, (first, end)) in enumerate(rows):
-        own = slice(row * 12, row * 12 + 12)
+    boxes = zip(binary.vector3s(sizes), binary.vector3s(centres), strict=True)
+    for (hull, is_usable, box, (first, end)), (size, centre) in zip(rows, boxes, strict=True):
         if box:
-            shape = "BoxShape3D", "size", binary.vector3(size_bytes[own])
-        else:
-            shape = "ConvexPolygonShape3D", "points", binary.vector3_array(point_bytes[first:end])
-        if is_usable:
-            shapes[hull] = _Shape(*shape, binary.vector3(centre_bytes[own]))
+            shapes[hull] = _Shape("BoxShape3D", "size", size, centre)
+        elif is_usable:
+            shapes[hull] = _Shape(
+                "ConvexPolygonShape3D", "points", binary.vector3_array(point_bytes[first:end]), centre
+            )
     all_centres = np.zeros((len(all_counts), 3), centres.dtype)
     all_centres[present] = centres
     return all_centres, shapes

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from levelport.core.text import safe_name
@@ -14,6 +15,7 @@ from levelport.level import Entity, Level, Link, Mover, Transform, Volume
 SPAWN_GROUP = "levelport_spawn"
 
 _GROUPS = {"mover": "levelport_mover", "volumes": "levelport_volume", "pickups": "levelport_pickup"}
+_stem = lru_cache(maxsize=1024)(safe_name)
 
 
 class Homes:
@@ -53,7 +55,8 @@ class Homes:
 def _name(entity: Entity) -> str:
     if given := given_name(entity):
         return node_name(given, "entity")
-    return f"{safe_name(entity.name or entity.class_name, 'entity')}_{safe_name(entity.id)}"
+    number = entity.id if entity.id.isascii() and entity.id.isdigit() else safe_name(entity.id)
+    return f"{_stem(entity.name or entity.class_name, 'entity')}_{number}"
 
 
 def _heading(entity: Entity, meaning: dict[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """Many transforms at once: made safe for Godot, split for its physics, and written as text."""
 
+import struct
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,8 +13,8 @@ _FARTHEST = 1e6  # metres, or times; a damaged map has more, and products of two
 _THINNEST = 1e-4  # of a scale; Godot inverts every transform, and reports each that it cannot
 _EVEN = 1e-4  # scales that differ by less are the same
 _UNIT = np.eye(3)
-_TEXT = f"Transform3D({', '.join(['%.7g'] * 12)})"
-_UNMOVED = _TEXT % (*_UNIT.flat, 0, 0, 0)
+_BASIS_TEXT = "Transform3D(" + "%.7g, " * 9
+_UNMOVED = _BASIS_TEXT % tuple(_UNIT.flat) + "0, 0, 0)"
 
 Stretch = tuple[float, ...]
 """The nine numbers of a matrix, row by row, of which the first is negative if it mirrors; or none for no change."""
@@ -52,5 +53,9 @@ class Placements:
 
 
 def _texts(bases: Floats, origins: Floats) -> list[Code | None]:
-    rows = (np.hstack([bases.reshape(-1, 9), origins]).round(12) + 0.0).tolist()
-    return [None if text == _UNMOVED else Code(text) for text in [_TEXT % tuple(row) for row in rows]]
+    """Most of a level's things share a few rotations, and each of those is written once."""
+    turns = (bases.reshape(-1, 9).round(12) + 0.0).astype("=f8", order="C").view("V72").ravel().tolist()
+    starts = {turn: _BASIS_TEXT % struct.unpack("=9d", turn) for turn in set(turns)}
+    places = (origins.round(12) + 0.0).tolist()
+    texts = [f"{starts[turn]}{x:.7g}, {y:.7g}, {z:.7g})" for turn, (x, y, z) in zip(turns, places, strict=True)]
+    return [None if text == _UNMOVED else Code(text) for text in texts]

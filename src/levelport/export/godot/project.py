@@ -1,6 +1,7 @@
 """Putting a level, its library files and the add-on into a project folder."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from levelport.export.godot.library import Library
 from levelport.export.godot.options import GodotOptions
 from levelport.export.godot.scene import encode_scene
 from levelport.export.godot.text import quoted
+from levelport.export.godot.writing import creating
 from levelport.export.report import encode_report
 from levelport.level import Level
 
@@ -37,43 +39,53 @@ def export_godot(level: Level, name: str, project: Path, options: GodotOptions) 
     scene, report = folder / f"{name}.tscn", folder / "report.json"
     backup = backup_of(scene)
 
-    files = _missing_library_files(project, library) | _changed_addon_files(project) | backup
+    new, files = _sort_shared_files(project, library)
+    files |= backup
     if not (project / "project.godot").exists():
         files[project / "project.godot"] = _project_settings(options)
     files[report] = encode_report(structs.replace(level, ledger=ledger))
     files[scene] = sealed(data)
-    write_files(files)
+    with creating(new):
+        write_files(files)
     return WrittenScene(scene, report, next(iter(backup), None), ledger)
 
 
-def _missing_library_files(project: Path, library: Library) -> dict[Path, bytes]:
-    """A file of that name has that content, unless someone edited it or it was cut short."""
-    files = {}
-    is_new = not (project / library.folder).exists()
-    shelves = {shelf: project / shelf for shelf in {name.rpartition("/")[0] for name in library.files}}
-    for name, data in library.files.items():
-        shelf, _, file_name = name.rpartition("/")
-        path = shelves[shelf] / file_name
-        size = 0 if is_new else _size(path)
-        if not size or (size != len(data) and not name.endswith(_EDITABLE)):
-            files[path] = data
-    return files
+def _sort_shared_files(project: Path, library: Library) -> tuple[dict[str, bytes], dict[Path, bytes]]:
+    """Of the library and the add-on: the files to create in their places, and those that need a draft.
+
+    A library file has the content that its name says, unless someone edited it or it was cut short.
+    """
+    new, drafted, addon = {}, {}, _addon_files()
+    root = os.path.join(project, "")  # noqa: PTH118 - pathlib would take longer than the writing
+    is_there = cache(os.path.isdir)
+    for name, data in (library.files | addon).items():
+        path = root + name
+        size = _size(path) if is_there(path.rpartition("/")[0]) else None
+        if size is None and not name.endswith(".png"):  # one that was cut short would pass for an edited one
+            new[path] = data
+        elif name in addon:
+            if size != len(data) or read_file(Path(path)) != data:
+                drafted[Path(path)] = data
+        elif not size or (size != len(data) and not name.endswith(_EDITABLE)):
+            drafted[Path(path)] = data
+    return new, drafted
 
 
-def _size(path: Path) -> int:
+def _size(path: str) -> int | None:
     try:
-        return path.stat().st_size
+        return os.stat(path).st_size  # noqa: PTH116
     except OSError:
-        return 0
+        return None
 
 
-def _changed_addon_files(project: Path) -> dict[Path, bytes]:
-    files = {}
-    for folder, _, names in os.walk(_ADDON):
-        for source in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
-            path, data = project / "addons/levelport" / source.relative_to(_ADDON), bytes(read_file(source))
-            if _size(path) != len(data) or read_file(path) != data:
-                files[path] = data
+def _addon_files() -> dict[str, bytes]:
+    """By path within the project. The command line runs its tools from this package, so they stay here."""
+    files: dict[str, bytes] = {}
+    for folder, folders, names in os.walk(_ADDON):
+        source = Path(folder)
+        folders[:] = sorted(name for name in folders if (source, name) != (_ADDON, "tools"))
+        place = ("addons/levelport" / source.relative_to(_ADDON)).as_posix()
+        files |= {f"{place}/{name}": bytes(read_file(source / name)) for name in sorted(names) if name[0] != "."}
     return files
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import msgspec
 
-from levelport.core.colour import linear_to_srgb
 from levelport.level import Colour, Property, Transform
 
 _LARGEST = 1e6
@@ -86,8 +85,9 @@ def pairs(properties: Sequence[Property]) -> Code:
 
     Nearly every entity of Source is plain text, which is joined without a look at each.
     """
-    if properties and all(type(item.value) is str and not (item.type or item.index) for item in properties):
-        plain = '"], ["'.join([f'{item.name}", "{item.value}' for item in properties])
+    texts = [f'{p.name}", "{p.value}' for p in properties if not (p.type or p.index) and type(p.value) is str]
+    if texts and len(texts) == len(properties):
+        plain = '"], ["'.join(texts)
         if plain.count('"') == 4 * len(properties) - 2 and "\\" not in plain and "\0" not in plain:
             return Code(f'[["{plain}"]]')
     parts = []
@@ -120,8 +120,10 @@ def transform(value: Transform) -> Code:
 
 @lru_cache(maxsize=1024)
 def colour(linear: Colour, alpha: float = 1.0) -> Code:
-    """Godot keeps colours in sRGB."""
-    return constructed("Color", [*linear_to_srgb([bounded(value) for value in linear]).tolist(), bounded(alpha, 0, 1)])
+    """Godot keeps colours in sRGB. For three numbers, numpy would take ten times as long."""
+    values = [bounded(value, 0) for value in linear]
+    encoded = [value * 12.92 if value <= 0.0031308 else 1.055 * value ** (1 / 2.4) - 0.055 for value in values]
+    return constructed("Color", [*encoded, bounded(alpha, 0, 1)])
 
 
 class TextResource:
@@ -154,4 +156,5 @@ class TextResource:
 
 
 def _section(heading: str, properties: Mapping[str, Any]) -> str:
-    return f"[{heading}]\n" + "".join([f"{name} = {literal(value)}\n" for name, value in properties.items()])
+    lines = [f"{name} = {value if type(value) is Code else literal(value)}\n" for name, value in properties.items()]
+    return f"[{heading}]\n{''.join(lines)}"

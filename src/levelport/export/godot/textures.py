@@ -1,5 +1,6 @@
 """Textures and lightmap pages as files that Godot draws."""
 
+import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,11 +8,13 @@ import numpy as np
 from levelport.core.arrays import Pixels
 from levelport.core.atlas import PAGE_SIDE
 from levelport.core.images import Image, PixelFormat, encode_png, full_mip_count, mip_size
+from levelport.export.godot import dxt1
 from levelport.export.godot.library import Library
 from levelport.formats.dds import encode_dds
 from levelport.level import Texture
 
 _SMALL_MIP = 4  # pixels; below one block, what a mip shows no longer matters
+_LARGEST_WITHOUT_PILLOW = 1 << 18  # pixels; for more, it is worth its import
 
 # Without this, Godot imports a PNG for 2D, without mips. Mode 2 is the target platform's own compression.
 _PNG_SETTINGS = b"""[remap]
@@ -76,7 +79,9 @@ def _resized(values: Pixels, width: int, height: int) -> Pixels:
 def _loadable(image: Image, needs_alpha: bool) -> Image:
     """Godot wants whole blocks and either one mip or all of them. It draws DXT1 without its one bit of alpha."""
     if image.format.is_block_compressed and (
-        image.width % 4 or image.height % 4 or (needs_alpha and image.format is PixelFormat.DXT1)
+        image.width % 4
+        or image.height % 4
+        or (needs_alpha and image.format is PixelFormat.DXT1 and dxt1.has_holes(image))
     ):
         image = _decoded(image)
     count = full_mip_count(image.width, image.height)
@@ -91,6 +96,9 @@ def _loadable(image: Image, needs_alpha: bool) -> Image:
 
 
 def _decoded(image: Image) -> Image:
+    spares_import = image.width * image.height <= _LARGEST_WITHOUT_PILLOW and "PIL.Image" not in sys.modules
+    if image.format is PixelFormat.DXT1 and spares_import:
+        return dxt1.decoded(image)
     mips = [image.rgba(mip).tobytes() for mip in range(len(image.mips))]
     return Image(PixelFormat.RGBA8, image.width, image.height, mips)
 
