@@ -214,6 +214,7 @@ def frames(draw, tmp_path_factory):
         camera.position = Vector3(0, -1.7, -10)
         await snap("shore")
         await snap("shore later", 10)
+        camera.position = Vector3.ZERO
         camera.rotation_degrees.y = -90
         await snap("sun")
         camera.rotation_degrees.x = 90
