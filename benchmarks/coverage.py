@@ -14,9 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from levelport.api.maps import for_each_map
-from levelport.api.reading import level_of
-from levelport.games.game import LoadOptions
+import levelport
 from levelport.level import Level, Material
 from levelport.passes.stand_ins.choosing import Way
 
@@ -26,10 +24,7 @@ LEAST_COVERED = 0.9
 
 
 def levels(paths: Iterable[Path]) -> Iterator[Level]:
-    options = LoadOptions(find_games=False)
-    return for_each_map(
-        list(paths), None, options, lambda file: level_of(file, options), lambda error: print(error, file=sys.stderr)
-    )
+    return levelport.load_all(list(paths), find_games=False, on_error=lambda error: print(error, file=sys.stderr))
 
 
 def drawn_areas(level: Level) -> Counter[tuple[str, str]]:

@@ -38,7 +38,8 @@ def read_sheet(path: Path, columns: Sequence[str], required: int, make: Callable
                 rows.append(make(*cells))
                 continue
             cells = [cell.strip() for cell in cells]
-            if not any(cells) or cells[0].startswith("#"):
+            # Where the columns are in another order, a tint can come first.
+            if not any(cells) or (cells[0].startswith("#") and not (order and order[0] and any(cells[1:]))):
                 continue
             if not rows and set(cells).issuperset(columns[:required]):
                 width = len(cells)

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 
 from levelport.core.arrays import Floats, Ints, spread, starts_of
-from levelport.level import Level, Mesh
+from levelport.level import Level, Mesh, Transform
 from levelport.level.materials import SAME_UVS, UvTransform
 from levelport.level.space import UNIT_BASIS
 
@@ -31,6 +31,8 @@ class Mapping(Struct, frozen=True):
     def tiled(self, metres: float) -> UvTransform:
         """For a square texture of this side, upright on walls."""
         u, v = _fitting(self.along_u / metres), _fitting(self.along_v / metres)
+        if not self.turn:
+            return (u, 0.0, 0.0), (0.0, v, 0.0)
         sine, cosine = round(math.sin(self.turn), 9), round(math.cos(self.turn), 9)
         return (u * cosine + 0.0, 0.0 - v * sine, 0.0), (u * sine + 0.0, v * cosine + 0.0, 0.0)
 
@@ -93,6 +95,8 @@ def _sample(level: Level, wanted: Collection[int]) -> tuple[Ints, Floats, Floats
     meshes: list[Mesh] = []
     bases, seen = [], set()
     surfaces: list[int] = []
+    # A sky's scenery is built small, and its textures must suit the size at which it is seen.
+    enlarged = Transform.of(np.eye(3) / ((level.sky and level.sky.parallax) or 1.0), np.zeros(3))
     for instance in level.instances:
         if instance.mesh is None or (instance.mesh, instance.materials) in seen:
             continue
@@ -104,7 +108,7 @@ def _sample(level: Level, wanted: Collection[int]) -> tuple[Ints, Floats, Floats
                 surfaces += material, len(meshes), surface.first_triangle, surface.triangle_count
         if len(surfaces) > before:
             meshes.append(mesh)
-            bases.append(instance.transform.basis)
+            bases.append((enlarged @ instance.transform if instance.in_sky else instance.transform).basis)
     if not meshes:
         return None
     materials, owners, firsts, counts = np.array(surfaces).reshape(-1, 4).T

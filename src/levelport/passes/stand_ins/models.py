@@ -37,11 +37,11 @@ Bounds = tuple[Vector3, Vector3]
 def add_models(level: Level, wardrobe: Wardrobe) -> None:
     """In place. What gets no stand-in stays in `missing_models`."""
     numbers: dict[Design, int] = {}
-    chosen: dict[tuple[str, Bounds | None], int | None] = {}
+    chosen: dict[tuple[str, Bounds | None, bool, bool], int | None] = {}
     placed: list[tuple[MissingModel, int]] = []
     left = []
     for model in level.missing_models:
-        key = model.name, model.bounds
+        key = model.name, model.bounds, model.in_sky, model.solid
         if model.in_sky and level.sky is None:
             left.append(model)
             continue
@@ -73,6 +73,8 @@ def _design(level: Level, model: MissingModel, scale: float) -> Design | None:
     level.ledger.answer("models", model.name, Origin.STAND_IN, f"{reason}: {what}")
     if bounds:
         return _measured(category, bounds)
+    if model.in_sky and level.sky and level.sky.parallax and "sky" in name:  # modelled at the scenery's scale
+        scale *= level.sky.parallax
     return _guessed(category, name.rpartition("/")[2], scale, level.space.metres_per_unit)
 
 

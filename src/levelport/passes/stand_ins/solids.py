@@ -15,9 +15,9 @@ _TURNED = {
     ROD: (4, (1, 1, 1, 0), (0, 1, 1, 1)),
     DRUM: (12, (0, 1, 1, 1, 1, 0), _FLAT_ENDS),
     WHEEL: (8, (0, 1, 1, 1, 1, 0), _FLAT_ENDS),
-    KEG: (8, (0.8, 1, 1, 0.8, 0.8, 0), (0, 0.3, 0.7, 1, 1, 1)),
-    TUB: (8, (0.72, 1, 1, 0), (0, 1, 1, 1)),
-    TAPER: (8, (1, 0.6, 0.6, 0), (0, 1, 1, 1)),
+    KEG: (8, (0, 0.8, 0.8, 1, 1, 0.8, 0.8, 0), (0, 0, 0, 0.3, 0.7, 1, 1, 1)),
+    TUB: (8, (0, 0.72, 0.72, 1, 1, 0), _FLAT_ENDS),
+    TAPER: (8, (0, 1, 1, 0.6, 0.6, 0), _FLAT_ENDS),
     CONE: (8, (0, 1, 1, 0.01), (0, 0, 0, 1)),
     BALL: (8, (0, 0.85, 1, 0.85, 0), (0, 0.15, 0.5, 0.85, 1)),
     LUMP: (8, (0, 0.8, 1, 0.92, 0.55, 0), (0, 0.05, 0.32, 0.64, 0.92, 1)),
@@ -63,7 +63,7 @@ def _turned(kind: int) -> Solid:
     vertices: Floats = np.zeros((len(radii), sides + 1, 12), np.float32)
     x, z = radii * sine, radii * cosine
     if kind == LUMP:
-        dent = 1 + 0.16 * np.sin(3 * angles + 9 * heights) + 0.1 * np.cos(2 * angles - 14 * heights)
+        dent = 1 + 0.14 * np.sin(3 * angles + 3 * heights) + 0.07 * np.cos(2 * angles - 8 * heights)
         x, z = ((side - side.min()) / np.ptp(side) - 0.5 for side in (x * dent, z * dent))
     columns = (x, heights, z, outward * sine, upward, outward * cosine, np.where(is_end, x, angles / 2))
     for column, values in enumerate(columns):
