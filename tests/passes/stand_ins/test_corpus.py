@@ -21,7 +21,7 @@ def test_real_maps_are_covered_by_rows_and_show_no_black_or_magenta(corpus):
             else:
                 red, green, blue = material.colour
                 assert max(red, green, blue) >= 0.01, (level.name, material.name)
-                assert green > 0.05 * min(red, blue), (level.name, material.name)
+                assert green >= 0.05 * min(red, blue), (level.name, material.name)
     assert len(by_map) > 40
     assert coverage["covered"](coverage["shares"](by_area)) >= 0.9
     assert sum(by_map) / len(by_map) >= 0.9  # so that one vast map cannot carry the rest

@@ -99,3 +99,7 @@ def test_the_light_comes_from_its_side_of_the_world_however_the_model_is_turned(
         wanted = np.where(normals[:, axis, None] > 0.9, light[0], 0)
         assert (instance.vertex_light[:, :3] / 127.5) ** 2.2 == pytest.approx(wanted, abs=0.02)
     assert level.instances[2].vertex_light is None
+
+
+def test_no_box_closes_a_doorway():
+    assert placed(MissingModel("Pack.Doors.DoorFrame01", bounds=BOUNDS)).instances == []

@@ -19,6 +19,7 @@ _GROUNDS = (
     *("grass", "moss", "dirt", "ground", "mud", "sand", "gravel", "pebble", "rock", "cliff", "snow"),
     *("conc", "cobble", "road", "brick", "tile", "pave"),
 )
+_USUAL_SECONDS = {"dirt": "grass", "snow": "gravel"}  # where a blend names one ground only
 _COLOUR_WORDS = {
     **dict.fromkeys(("grey", "gray"), "#808080"),
     **dict.fromkeys(("green", "grn"), "#54784c"),
@@ -86,7 +87,7 @@ def choose_layers(name: str, stored: Colour | None) -> tuple[Choice, Choice] | N
     first, second, *_ = *dict.fromkeys([*named, whole.generic]), None
     if first is None or whole.way is not Way.ROW:
         return None
-    second = second or generics()["grass" if first.id == "dirt" else "dirt"]
+    second = second or generics()[_USUAL_SECONDS.get(first.id, "dirt")]
     if stored is None or not _is_believable(stored, last):
         return Choice(first, first.colour, Way.ROW, whole.pattern), Choice(second, second.colour, Way.ROW)
     # Names do not always give the layers in their order, but green tells which one is the grass.
