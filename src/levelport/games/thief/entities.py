@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from levelport.core import limits
 from levelport.formats.thief.package import Block
 from levelport.formats.unreal import Reference
 from levelport.games.thief.cast import Cast, Role
@@ -20,6 +21,7 @@ from levelport.games.unreal.space import FARTHEST, QUARTER_TURN, rotations
 from levelport.level import Entity, Level, Link, Placement, Property, Space, Transform
 
 _EDITOR_ONLY = ("brush", "camera")
+_MOST_REPEATED = 256 * limits.MIB  # each actor repeats its archetype's values and its book, so file sizes are no bound
 
 
 def add_entities(level: Level, opened: Opened, cast: Cast) -> None:
@@ -80,6 +82,7 @@ class _Describer:
         self._opened = opened
         self._level_info = cast.level_info
         self._links = links
+        self._repeated = 0
         self._plain = PlainProperties(opened.gamesys.table)
         # What every actor has from the root class would be most of the scene's text, and tell nothing.
         root = opened.gamesys.lineage(Reference("Class", "Engine", "Actor"))
@@ -87,8 +90,12 @@ class _Describer:
 
     def properties(self, role: Role, display_name: str) -> tuple[Property, ...]:
         actor, plain = role.actor, self._plain
-        inherited = plain.of_blocks(self._inherited(role))
+        blocks = self._inherited(role)
+        inherited = plain.of_blocks(blocks)
         derived = self._derived(role, display_name) | {"inherited": [item.name for item in inherited if not item.index]}
+        self._repeated += sum([len(block.stored) for block in blocks]) + sum(map(len, derived["pages"]))
+        self._repeated += len(display_name) + sum(map(len, derived["family"]))
+        limits.check(self._opened.file.label, "the size of what its actors inherit", self._repeated, _MOST_REPEATED)
         return (
             *plain.of_tags(actor.object.tags.properties, actor.lineage.base),
             *plain.of_blocks(actor.object.gamesys.blocks),
