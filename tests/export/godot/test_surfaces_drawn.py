@@ -95,6 +95,8 @@ def vertex_light(*values):
 def add_light_cases(board):
     for light in (0.0, 0.001, 0.004, 0.02, 0.3, 1.8):
         board.add(f"lightmap {light}", shown(0.5 * light), board.mesh(light, colour=(0.5,) * 3))
+    for light, lifted in ((0.0, 0.06), (0.8, 0.8)):
+        board.add(f"stand-in in light {light}", shown(0.5 * lifted), board.mesh(light, colour=(0.5,) * 3, found=False))
     dark = board.texture(flat_image((8, 20, 60, 255)))
     board.add("dark texture", shown(srgb_to_linear(np.array([8, 20, 60]) / 255) * 2), board.mesh(2.0, texture=dark))
     white, baked = board.mesh(), board.mesh(0.1)

@@ -94,6 +94,12 @@ uniform vec2 frames = vec2(1.0);
 #endif
 #ifdef BAKED
 uniform float lightmap_energy : hint_range(0.0, 8.0) = 1.0;
+// The least baked light. Brighter light hardly changes.
+uniform float light_floor : hint_range(0.0, 1.0) = 0.0;
+
+vec3 lifted(vec3 light) {
+	return sqrt(light * light + light_floor * light_floor);
+}
 #endif
 #ifdef LP_LIGHTMAP
 uniform sampler2D lightmap : hint_default_white, filter_linear, repeat_disable;
@@ -262,10 +268,10 @@ void fragment() {
 #endif
 	// Baked light is emission, so that a game's own lamps still add to it. The level's lamps leave its layer out.
 #ifdef LP_LIGHTMAP
-	emission += baked * texture(lightmap, UV2).rgb * lightmap_energy;
+	emission += baked * lifted(texture(lightmap, UV2).rgb) * lightmap_energy;
 #endif
 #ifdef BAKED_IN_VERTICES
-	emission += baked * pow(max(vertex_brightness, 0.0), vec3(2.2)) * lightmap_energy;
+	emission += baked * lifted(pow(max(vertex_brightness, 0.0), vec3(2.2))) * lightmap_energy;
 #endif
 #if defined(BAKED) || defined(LP_GLOW) || defined(LP_WATER)
 	EMISSION = to_renderer(emission);

@@ -15,6 +15,7 @@ _TEXTURE_UNITS = 7  # WebGL and old cards have 16, and Compatibility keeps the l
 _LAYERS_PER_PASS = 4  # the channels of a coverage texture
 _FIRST_PRIORITY = -128  # a further pass is translucent, and must come before all that truly is
 _DECAL_PRIORITIES = range(-100, 0)  # so must decals, which come after those passes
+_STAND_IN_LIGHT = 0.06  # the least baked light on a stand-in, so that a level without its art stays readable
 _INCLUDES = {"SKY": ("spatial", "sky"), "BACKGROUND": ("sky", "background")}
 
 
@@ -43,6 +44,7 @@ class MaterialFiles:
         self._shaders: dict[tuple[str, ...], str] = {}
         self._textures: dict[tuple[int, bool], str] = {}
         self._pages: dict[int, str] = {}
+        self._floor = _STAND_IN_LIGHT if level.has_baked_light else 0.0
         orders = sorted({material.decal_order for material in level.materials if material.decal_order is not None})
         step = min(1.0, len(_DECAL_PRIORITIES) / max(len(orders), 1))
         self._priorities = {order: _DECAL_PRIORITIES[int(rank * step)] for rank, order in enumerate(orders)}
@@ -146,6 +148,8 @@ class MaterialFiles:
             one.values["uv_speed"] = text.constructed("Vector2", material.uv_speed)
         if glows:
             one.values["glow"] = text.colour(material.glow)
+        if is_lit and not material.found and self._floor:
+            one.values["light_floor"] = self._floor
         if material.is_water:
             one.features["WATER"] = True
             self._show_heavens(one)
