@@ -180,3 +180,9 @@ def test_all_that_real_packages_give_can_be_opened(corpus, gltf_validator, tmp_p
     for path in textures:
         PIL.Image.open(io.BytesIO(path.read_bytes())).load()
     assert all(wave.Wave_read(io.BytesIO(path.read_bytes())).getnframes() for path in sounds)
+
+
+def test_loose_source_models_come_out_as_meshes(corpus, tmp_path):
+    extract(corpus / "source/mdl", tmp_path)
+    models = sorted(path.stem for path in (corpus / "source/mdl").glob("*.mdl"))
+    assert sorted(path.stem for path in tmp_path.rglob("*.glb")) == models != []

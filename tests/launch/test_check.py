@@ -3,6 +3,7 @@ import struct
 import pytest
 from PIL import Image
 
+import levelport
 from levelport.core.errors import LevelportError
 from levelport.launch import Godot, LevelCheck, check_project
 from support.godot import Scene, run_snippet, write_project
@@ -140,3 +141,9 @@ def test_refuses_a_folder_without_levels(tmp_path, project):
     for folder, cause in ((tmp_path / "x", "no such folder"), (tmp_path, "not a Godot project"), (project, "no conv")):
         with pytest.raises(LevelportError, match=cause):
             check_project(Godot(tmp_path / "unused", "4.6", "PATH"), folder)
+
+
+def test_a_floor_of_large_triangles_is_found(corpus, godot, tmp_path):
+    levelport.convert(corpus / "thief/install/Content/T3/Maps/cellar2.gmp", tmp_path)
+    (level,) = levelport.check(tmp_path, godot=godot).levels
+    assert (level.starts, level.starts_with_floor) == (2, 2)

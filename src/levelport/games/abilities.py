@@ -83,6 +83,12 @@ class LooseReader(Protocol):
 
 
 @runtime_checkable
+class CompoundReader(Protocol):
+    def compound_asset(self, file: MapFile, options: LoadOptions) -> Asset | None:
+        """The asset that a file makes together with those around it."""
+
+
+@runtime_checkable
 class Locator(Protocol):
     def installs(self, options: LoadOptions) -> Sequence[Install]:
         """Those among `options.game_dirs`, and with `options.find_games` those that are installed."""

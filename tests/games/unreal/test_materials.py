@@ -85,6 +85,12 @@ def test_a_combiner_keeps_the_picture_and_is_tinted_by_the_detail(b, show):
     assert material.colour == pytest.approx((1, 1, 1), abs=0.02)  # mid grey, doubled
 
 
+def test_a_mask_does_not_pass_for_a_picture_that_is_missing(b, show):
+    parts = {"Material1": b.texture("DoorMask", GREY), "Material2": b.imported("Texture", "Absent.Door")}
+    material, _ = show(b.add("Combiner", CombineOperation=Byte(2), **parts))
+    assert (material.found, material.texture) == (False, None)
+
+
 def test_scale_and_pan_are_applied_from_the_outside_in(b, show):
     scaled = b.add("TexScaler", Material=b.texture("A", GREY), UScale=2.0, VScale=0.5, UOffset=2.0)
     material, _ = show(b.add("TexPanner", Material=scaled, PanRate=0.5, PanDirection=rotator(yaw=16384)))

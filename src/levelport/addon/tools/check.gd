@@ -47,10 +47,16 @@ func _count_mesh(mesh: Mesh, copies: int) -> void:
 	_counts.triangles += copies * _triangles_of[mesh]
 
 
-## Lowers the player's footprint and not a ray, which would fall through a grating or beside a ledge.
+## A ray alone would fall through a grating or beside a ledge. The player's footprint alone is so long a box that
+## Godot's physics misses large triangles with it.
 func _has_floor(start: Node3D, survey: Survey) -> bool:
 	var space := start.get_world_3d().direct_space_state
 	var waist := start.global_position + Vector3.UP * survey.build.height / 2.0
+	var ray := PhysicsRayQueryParameters3D.create(
+		waist, waist + Vector3.DOWN * DEEPEST_DROP_METRES, survey.blocking_mask
+	)
+	if not space.intersect_ray(ray).is_empty():
+		return true
 	var column := BoxShape3D.new()
 	column.size = Vector3(survey.build.radius * 1.9, DEEPEST_DROP_METRES, survey.build.radius * 1.9)
 	var query := PhysicsShapeQueryParameters3D.new()

@@ -16,7 +16,7 @@ from levelport.core.text import printable
 from levelport.formats.archive import Archive, Budget, open_archive
 from levelport.formats.archive.compressed import CompressedFile
 from levelport.formats.archive.detect import file_name
-from levelport.games.abilities import Asset, LooseReader, extractors
+from levelport.games.abilities import Asset, CompoundReader, LooseReader, extractors
 from levelport.games.game import LoadOptions
 
 _HEAD_BYTES = 16
@@ -35,6 +35,7 @@ class Finder:
         self._options = options
         self._extractors = extractors()
         self._loose_readers = [item for _, item in self._extractors if isinstance(item, LooseReader)]
+        self._compound_readers = [item for _, item in self._extractors if isinstance(item, CompoundReader)]
 
     def assets(self, path: Path) -> _Found:
         if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises when access is denied
@@ -74,6 +75,8 @@ class Finder:
             for asset in extractor.extractable(file, self._options):
                 yield from self._wanted(inside, asset if with_raw or asset.kind != "raw" else None)
         else:
+            for reader in self._compound_readers:
+                yield from self._wanted(place, reader.compound_asset(file, self._options))
             yield from self._wanted(place, self._loose(file.name, file.data[:_HEAD_BYTES], lambda: file.data))
             yield from self._wanted(place, Asset("raw", file.name, lambda: file.data) if with_raw and depth else None)
 

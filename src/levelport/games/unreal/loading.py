@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from levelport.assets.inputs import MapFile
+from levelport.assets.search_path import Folder
 from levelport.assets.unreal_installs import pick_unreal_install
 from levelport.core.ledger import Ledger
 from levelport.formats.unreal import Package
@@ -43,8 +44,9 @@ _LEDGER_ROWS = ("faces", "brushes", "props", "entities", "links", "materials", "
 def load_level(file: MapFile, options: LoadOptions) -> Level:
     name, actors, schema, package = open_map(file, options.game_dirs)
     provenance = provenance_of(file, "unreal", package.version if package else 0)()
-    install = None if options.game_dirs or not options.find_games else _found_install(file, actors, package)
-    packages = Packages(file, package, schema, (install,) if install else options.game_dirs)
+    is_given = any("engine.u" in Folder(folder).files_in("system") for folder in options.game_dirs)
+    install = _found_install(file, actors, package) if options.find_games and not is_given else None
+    packages = Packages(file, package, schema, (*options.game_dirs, install) if install else options.game_dirs)
     building = start_building(name, provenance, actors, packages, package, schema, options)
     if install:
         building.level.ledger.note("game", f"Packages come from the game in the folder {install.name}.", install.name)

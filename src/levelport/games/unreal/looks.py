@@ -1,6 +1,7 @@
 """What is left of a graph of materials when it has to be drawn with one texture and a few settings."""
 
 import math
+import re
 
 import numpy as np
 from msgspec import Struct, structs
@@ -11,6 +12,8 @@ from levelport.level.materials import SAME_UVS, UvTransform
 from levelport.level.space import Vector2
 
 WHITE: Colour = (1.0, 1.0, 1.0)
+
+_MASK_NAMES = re.compile(r"(?i)mask|detail|multi")
 
 
 class Look(Struct, frozen=True):
@@ -54,12 +57,16 @@ class Look(Struct, frozen=True):
         along_u, along_v = (own[:, :2] @ speed + self.uv_speed).tolist()
         return self.but(uv_transform=(first, second), uv_speed=(along_u, along_v))
 
-    def worth(self) -> tuple[bool, bool, float, int]:
+    def worth(self) -> tuple[int, int, int]:
         """Orders the inputs of a combiner: the greatest is the picture, and the others are detail, stains or shine."""
         (a, b, _), (c, d, _) = self.uv_transform
         repeats = max(abs(a * d - b * c), 1e-12)
         area = self.bitmap.record.width * self.bitmap.record.height if self.bitmap else 0
-        return self.bitmap is not None and not self.is_reflection, self.missing, -round(abs(math.log2(repeats))), area
+        is_picture = self.bitmap is not None and not self.is_reflection
+        # Beside a picture that is missing, a mask would be all that shows. A stand-in is the better picture.
+        is_mask = self.bitmap is not None and bool(_MASK_NAMES.search(self.bitmap.found.export.name))
+        rank = 0 if self.is_reflection else 2 if self.missing else 1 if is_mask else 3 * is_picture
+        return rank, -round(abs(math.log2(repeats))), area
 
 
 def multiplied(first: Colour, second: Colour) -> Colour:
