@@ -29,13 +29,25 @@ def spread(counts: Ints) -> tuple[Ints, Ints]:
     (array([0, 0, 2]), array([0, 1, 0]))
     """
     run = np.repeat(np.arange(len(counts)), counts)
-    return run, np.arange(len(run)) - starts_of(counts)[run]
+    return run, np.arange(len(run)) - starts_of(counts)[:-1].repeat(counts)
 
 
 def ranges(firsts: Ints, counts: Ints) -> Ints:
     """All of `range(first, first + count)`, joined."""
     starts = starts_of(counts)
-    return np.repeat(firsts - starts[:-1], counts) + np.arange(starts[-1])
+    joined: Ints = np.repeat(firsts - starts[:-1], counts)
+    joined += np.arange(starts[-1])
+    return joined
+
+
+def distinct(values: Ints) -> Ints:
+    """As `np.unique`, whose first call imports `numpy.ma`, which takes 15 ms.
+
+    >>> distinct(np.array([[3, 1], [3, 2]]))
+    array([1, 2, 3])
+    """
+    rising = np.sort(values, axis=None)
+    return rising[run_edges(rising)[:-1]]
 
 
 def groups(keys: Ints) -> Iterator[tuple[int, Ints]]:

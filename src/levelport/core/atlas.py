@@ -1,11 +1,13 @@
 """Packing many small images into a few pages."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from levelport.core.arrays import Floats, Ints, ranges, spread, starts_of
+from levelport.core.arrays import Floats, Ints, run_edges, spread, starts_of
 
 PAGE_SIDE = 2048
 """Texels; every renderer that Godot has takes this size, on phones too."""
@@ -39,11 +41,16 @@ def pack_atlas(texels: NDArray[np.uint32], widths: Ints, heights: Ints) -> Atlas
     page_rows = starts_of(np.array(page_heights))
     sheet = np.zeros(page_rows[-1] * page_width, np.uint32)  # all pages, one under the other
 
-    image, row = spread(heights + 2)
+    by_width = np.argsort(widths, kind="stable")
+    image, row = spread(heights[by_width] + 2)
+    image = by_width[image]
     row_widths = widths[image]
     sources = starts_of(widths * heights)[image] + np.clip(row - 1, 0, heights[image] - 1) * row_widths
-    targets = (page_rows[page[image]] + corner[image, 1] + row) * page_width + corner[image, 0] + 1
-    sheet[ranges(targets, row_widths)] = texels[ranges(sources, row_widths)]
+    targets = ((page_rows[page] + corner[:, 1]) * page_width + corner[:, 0] + 1)[image] + row * page_width
+    for first, end in pairwise(run_edges(row_widths).tolist()):  # whole rows, so that no texel needs an index
+        width = int(row_widths[first])
+        rows = sliding_window_view(texels, width)[sources[first:end]]
+        sliding_window_view(sheet, width, writeable=True)[targets[first:end]] = rows
     sheet[targets - 1] = texels[sources]
     sheet[targets + row_widths] = texels[sources + row_widths - 1]
     return Atlas(np.split(sheet.reshape(-1, page_width), page_rows[1:-1]), page, corner + 1)

@@ -13,6 +13,7 @@ def neighbourhoods(centres: Floats, most: int, weights: Ints | None = None) -> l
     """
     if weights is None:
         weights = np.ones(len(centres), np.int64)
+    columns = np.ascontiguousarray(centres.T)  # numpy finds the extremes of long rows ten times as fast
     done: list[Ints] = []
     waiting: list[Ints] = [np.arange(len(centres))] if len(centres) else []
     while waiting:
@@ -20,8 +21,8 @@ def neighbourhoods(centres: Floats, most: int, weights: Ints | None = None) -> l
         if len(group) == 1 or weights[group].sum() <= most:
             done.append(np.sort(group))
             continue
-        points = centres[group]
-        along = points[:, np.argmax(np.ptp(points, axis=0))]
+        points = columns.take(group, axis=1)
+        along = points[(points.max(axis=1) - points.min(axis=1)).argmax()]
         order = np.argsort(along, kind="stable")
         middle = np.searchsorted(along[order], (along.min() + along.max()) / 2)
         least = max(1, len(group) // 5)

@@ -20,8 +20,9 @@ def linear_to_srgb(values: ArrayLike) -> Floats:
 
 def pack_rgb9e5(linear: Floats) -> NDArray[np.uint32]:
     """Texels from linear colours of shape (..., 3). A channel is `mantissa * 2 ** (exponent - 24)`."""
-    linear = np.clip(np.nan_to_num(linear), 0, _RGB9E5_MAX)
-    exponent = np.clip(np.frexp(linear.max(axis=-1))[1] + 15, 0, 31)
+    linear = np.minimum(np.fmax(linear, 0), _RGB9E5_MAX)  # what is no number becomes 0
+    brightest = np.maximum(np.maximum(linear[..., 0], linear[..., 1]), linear[..., 2])
+    exponent = np.clip(np.frexp(brightest)[1] + 15, 0, 31)
     mantissa = np.minimum(np.rint(np.ldexp(linear, (24 - exponent)[..., None])), 511).astype(np.uint32)
     texels: NDArray[np.uint32] = mantissa[..., 0] | mantissa[..., 1] << 9 | mantissa[..., 2] << 18
     texels |= exponent.astype(np.uint32) << 27

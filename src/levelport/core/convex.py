@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from levelport.core.arrays import Floats, Ints, dot, starts_of
+from levelport.core.arrays import Floats, Ints, distinct, dot, starts_of
 from levelport.core.hulls import hull_corners
 
 MOST_POLYGONS = 1024
@@ -34,7 +34,7 @@ def convex_parts(
     if not cells:
         return nothing
     points, cell_starts = hull_corners(np.concatenate(cells), starts_of(np.array(list(map(len, cells)))), tolerance / 4)
-    return points, np.unique(cell_starts)
+    return points, distinct(np.asarray(cell_starts))
 
 
 def _solid_cells(polygons: list[_Polygon], tolerance: float, most_cuts: int) -> list[Floats]:

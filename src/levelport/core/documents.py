@@ -1,6 +1,5 @@
 """levelport's own JSON documents. Each begins with `format` and `version`, and has a published JSON Schema."""
 
-import json
 import re
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -102,6 +101,8 @@ def _encodable(content: Any) -> Any:
 
 
 def _parse(data: Bytes, file: str) -> Any:
+    import json
+
     def refuse(word: str) -> None:
         raise FormatError(f"{file}: not valid JSON: {word} is not a number that JSON allows")
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from levelport.core.arrays import Flags, Floats, Ints, groups, ranges, spread, starts_of
+from levelport.core.arrays import Flags, Floats, Ints, groups, ranges, starts_of
 
 MOST_SIDES = 512
 """The work grows with the cube of the side count. Source's compiler stops at 128."""
 
-_BATCH = 250_000  # line-against-plane tests at a time: a few MB, which stay in the processor's cache
+_BATCH = 60_000  # line-against-plane tests at a time: 2 MB, which stay in the processor's cache
 _PARALLEL = 1e-6  # the sine below which two directions are the same; normals come as 32-bit floats
-_BOX_CORNERS = np.array([[x, y, z] for x in (0, 1) for y in (0, 1) for z in (0, 1)], bool)
+_BOX_CORNERS = np.array([[x, y, z] for z in (0, 1) for y in (0, 1) for x in (0, 1)], bool)
 
 
 def hull_corners(planes: Floats, side_starts: Ints, tolerance: float) -> tuple[Floats, Ints]:
@@ -21,6 +21,8 @@ def hull_corners(planes: Floats, side_starts: Ints, tolerance: float) -> tuple[F
     counts = np.diff(side_starts)
     owners: list[Ints] = [np.zeros(0, np.int64)]
     points: list[Floats] = [np.zeros((0, 3))]
+    boxes: Ints = np.zeros(0, np.int64)
+    box_corners: Floats = np.zeros((0, 8, 3))
     for count, solids in groups(counts):
         if not 4 <= count <= MOST_SIDES:
             continue
@@ -29,15 +31,20 @@ def hull_corners(planes: Floats, side_starts: Ints, tolerance: float) -> tuple[F
         solids, sides = solids[usable], sides[usable]
         if count == 6:
             is_box, corners = _boxes(sides)
-            owners.append(np.repeat(solids[is_box], 8))
-            points.append(corners.reshape(-1, 3))
+            is_thick = (corners[:, -1] - corners[:, 0] > 2 * tolerance).all(axis=1)  # so its corners need no sifting
+            boxes, box_corners = solids[is_box][is_thick], corners[is_thick]
+            owners.append(np.repeat(solids[is_box][~is_thick], 8))
+            points.append(corners[~is_thick].reshape(-1, 3))
             solids, sides = solids[~is_box], sides[~is_box]
         step = max(1, 2 * _BATCH // count**3)
         for first in range(0, len(solids), step):
             batch_owners, ends = _edge_ends(sides[first : first + step], tolerance)
             owners.append(solids[first + batch_owners])
             points.append(ends)
-    return _distinct(np.concatenate(owners), np.concatenate(points), len(counts), tolerance)
+    sifted, starts = _distinct(np.concatenate(owners), np.concatenate(points), len(counts), tolerance)
+    firsts, counts = starts[:-1].copy(), np.diff(starts)
+    firsts[boxes], counts[boxes] = len(sifted) + 8 * np.arange(len(boxes)), 8
+    return np.concatenate([sifted, box_corners.reshape(-1, 3)]).take(ranges(firsts, counts), axis=0), starts_of(counts)
 
 
 def _boxes(sides: Floats) -> tuple[Flags, Floats]:
@@ -77,12 +84,11 @@ def _edges(sides: Floats, first: Ints, second: Ints, tolerance: float) -> tuple[
     along /= sine
     on_line = np.cross(distances[:, first, None] * b - distances[:, second, None] * a, along) / sine
 
-    across = normals.transpose(0, 2, 1)
-    rate, room = along @ across, distances[:, None] - on_line @ across  # (solids, lines, planes)
+    rate, room = normals @ along.mT, distances[..., None] - normals @ on_line.mT  # (solids, planes, lines)
     ahead, behind = rate > _PARALLEL * 10, rate < -_PARALLEL * 10
-    meets &= (ahead | behind | (room > -tolerance)).all(axis=-1)
+    meets &= (ahead | behind | (room > -tolerance)).all(axis=1)
     reach = room / rate
-    end, start = np.where(ahead, reach, np.inf).min(axis=-1), np.where(behind, reach, -np.inf).max(axis=-1)
+    end, start = np.where(ahead, reach, np.inf).min(axis=1), np.where(behind, reach, -np.inf).max(axis=1)
     solid, line = np.nonzero(meets & (start <= end))
     steps = np.stack([start[solid, line], end[solid, line]], axis=1)
     return solid, on_line[solid, line, None] + along[solid, line, None] * steps[..., None]
@@ -92,13 +98,13 @@ def _distinct(owners: Ints, points: Floats, solid_count: int, tolerance: float) 
     # The odd offset keeps whole and half units, where corners mostly lie, away from the edges of the cells.
     cells = np.floor(points / tolerance + 0.37)
     order = np.lexsort((*cells.T, owners))
-    owners, cells = owners[order], cells[order]
+    owners, (x, y, z) = owners[order], cells.T.take(order, axis=1)
     is_new = np.ones(len(order), bool)
-    is_new[1:] = (owners[1:] != owners[:-1]) | (cells[1:] != cells[:-1]).any(axis=1)
-    points, counts = points[order[is_new]], np.bincount(owners[is_new], minlength=solid_count)
+    is_new[1:] = (owners[1:] != owners[:-1]) | (x[1:] != x[:-1]) | (y[1:] != y[:-1]) | (z[1:] != z[:-1])
+    points, counts = points.take(order[is_new], axis=0), np.bincount(owners[is_new], minlength=solid_count)
     firsts = starts_of(counts)[:-1]
     counts = np.where(_has_volume(points, counts, tolerance), counts, 0)
-    return points[ranges(firsts, counts)], starts_of(counts)
+    return points.take(ranges(firsts, counts), axis=0), starts_of(counts)
 
 
 def _has_volume(points: Floats, counts: Ints, tolerance: float) -> Flags:
@@ -108,7 +114,7 @@ def _has_volume(points: Floats, counts: Ints, tolerance: float) -> Flags:
     solid = np.zeros(len(counts), bool)
     if len(firsts):
         centres = np.add.reduceat(points, firsts) / counts[present, None]
-        offsets = points - centres[spread(counts[present])[0]]
+        offsets = points - centres.repeat(counts[present], axis=0)
         scatter = np.add.reduceat(offsets[:, :, None] * offsets[:, None, :], firsts)
         solid[present] = np.linalg.eigvalsh(scatter)[:, 0] > tolerance**2 / 4
     return solid

@@ -1,6 +1,7 @@
 """Text from strangers' files: decoding it, and keeping it out of paths and terminals."""
 
 import codecs
+import math
 import re
 import unicodedata
 
@@ -13,9 +14,10 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_WINDOWS_DEVICES = r"(?i)(con|prn|aux|nul|com\d|lpt\d)"
+_WINDOWS_DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)")
+_UNSAFE = re.compile(r"[^\w-]+")
 _LONGEST_NAME = 64
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _FLOAT32_MAX = 3.4e38
 
 
@@ -42,7 +44,8 @@ def decode_document(data: Bytes) -> str:
 
 def numbers(text: str) -> list[float]:
     """The finite numbers in a value such as `1 2.5 -3` or `[.5, .5]`; whatever lies between them is skipped."""
-    return [max(-_FLOAT32_MAX, min(_FLOAT32_MAX, float(word))) for word in re.findall(_NUMBER, text, re.ASCII)]
+    values = map(float, _NUMBER.findall(text))
+    return [value if abs(value) < _FLOAT32_MAX else math.copysign(_FLOAT32_MAX, value) for value in values]
 
 
 def fold_path(name: str) -> str:
@@ -55,8 +58,8 @@ def fold_path(name: str) -> str:
 
 def safe_name(name: str, fallback: str = "unnamed") -> str:
     """A name that is one harmless path component on every system, and a valid node name in Godot."""
-    name = re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFC", name))[:_LONGEST_NAME].strip("_-") or fallback
-    return f"{name}_" if re.fullmatch(_WINDOWS_DEVICES, name) else name
+    name = _UNSAFE.sub("_", unicodedata.normalize("NFC", name))[:_LONGEST_NAME].strip("_-") or fallback
+    return f"{name}_" if _WINDOWS_DEVICES.fullmatch(name) else name
 
 
 def printable(text: str) -> str:

@@ -66,7 +66,7 @@ def build_meshes(patches: Patches, mesh_of_patch: Ints, names: Sequence[str]) ->
 
     mesh_edges = run_edges(numbers)
     in_mesh = vertex_starts[:-1] - np.repeat(vertex_starts[mesh_edges[:-1]], np.diff(mesh_edges))
-    triangles = patches.triangles[ranges(starts_of(patches.triangle_counts)[order], triangle_counts)]
+    triangles = patches.triangles.take(ranges(starts_of(patches.triangle_counts)[order], triangle_counts), axis=0)
     triangles = (triangles + np.repeat(in_mesh, triangle_counts)[:, None]).astype(np.int32)
     vertices = ranges(starts_of(patches.vertex_counts)[order], vertex_counts)
     positions, normals, uvs, lightmap_uvs = (

@@ -28,8 +28,8 @@ class Transform(Struct, frozen=True):
 
     @classmethod
     def of(cls, basis: Floats, origin: Floats) -> "Transform":
-        x, y, z = (tuple(row) for row in basis.tolist())
-        return cls((x, y, z), tuple(origin.tolist()))
+        x, y, z = basis.tolist()
+        return cls((tuple(x), tuple(y), tuple(z)), tuple(origin.tolist()))
 
     def __matmul__(self, inner: "Transform") -> "Transform":
         """First `inner`, then this."""

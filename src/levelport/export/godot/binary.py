@@ -41,6 +41,7 @@ def boolean(value: bool) -> bytes:
     return _pair(_BOOL, value)
 
 
+@lru_cache(maxsize=4096)
 def integer(value: int) -> bytes:
     return struct.pack("<Ii", _INT, value) if abs(value) < 1 << 31 else struct.pack("<Iq", _INT64, value)
 

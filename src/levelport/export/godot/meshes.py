@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
-from levelport.core.arrays import Floats, starts_of
+from levelport.core.arrays import Floats, Ints, starts_of
 from levelport.core.hulls import bounds
 from levelport.export.godot import binary
 from levelport.level import Mesh, Surface
@@ -67,13 +67,14 @@ def encode_meshes(
     at = 0
     for mesh, own_parts in zip(meshes, parts, strict=True):
         layout, attributes = _attributes(mesh)
+        clockwise = mesh.triangles.take((2, 1, 0), axis=1)
         drawn = {}
         for number, surface in enumerate(mesh.surfaces):
             first, end = at, at + surface.vertex_count
             box, at = next(boxes).tobytes() if surface.vertex_count else b"", end
             if surface.triangle_count:
                 vertices = b"".join([position_bytes[first * 12 : end * 12], normals[first * 4 : end * 4]])
-                drawn[number] = _surface(mesh, surface, layout, vertices, attributes, box), material_path(surface)
+                drawn[number] = _surface(surface, layout, vertices, attributes, clockwise, box), material_path(surface)
         yield [_encode([drawn[number] for number in part.surfaces]) for part in own_parts]
 
 
@@ -92,11 +93,11 @@ def _encode(surfaces: list[tuple[dict[str, bytes], str]]) -> bytes:
 
 
 def _surface(
-    mesh: Mesh, surface: Surface, layout: int, vertices: bytes, attributes: NDArray[np.uint32], box: bytes
+    surface: Surface, layout: int, vertices: bytes, attributes: NDArray[np.uint32], triangles: Ints, box: bytes
 ) -> dict[str, bytes]:
     first = surface.first_vertex
-    clockwise = mesh.triangles[surface.first_triangle : surface.first_triangle + surface.triangle_count, ::-1]
-    indices = (clockwise - first).astype("<u2" if surface.vertex_count <= _MOST_16_BIT_VERTICES else "<u4")
+    own = triangles[surface.first_triangle : surface.first_triangle + surface.triangle_count]
+    indices = (own - first).astype("<u2" if surface.vertex_count <= _MOST_16_BIT_VERTICES else "<u4")
     return {
         "format": binary.integer(layout),
         "primitive": _TRIANGLES,

@@ -25,6 +25,7 @@ class Placements:
         rows = [(*item.basis[0], *item.basis[1], *item.basis[2], *item.origin) for item in transforms]
         numbers = np.clip(np.nan_to_num(np.array(rows, np.float64).reshape(-1, 12)), -_FARTHEST, _FARTHEST)
         self._bases, self._origins = numbers[:, :9].reshape(-1, 3, 3), numbers[:, 9:]
+        self._texts: list[Code | None] | None = None
         flat = np.abs(np.linalg.det(self._bases)) < _THINNEST**3
         if flat.any():
             left, scales, right = np.linalg.svd(self._bases[flat])
@@ -32,7 +33,9 @@ class Placements:
 
     def texts(self) -> list[Code | None]:
         """None for a transform that changes nothing."""
-        return _texts(self._bases, self._origins)
+        if self._texts is None:
+            self._texts = _texts(self._bases, self._origins)
+        return self._texts
 
     def for_physics(self) -> tuple[list[Code | None], list[Stretch]]:
         """Each transform as one that only turns, moves and scales evenly, and the stretch that comes before it.
@@ -49,7 +52,7 @@ class Placements:
         bases = np.where(is_even[:, None, None], self._bases, turns * scales)
         rows = (stretches.reshape(-1, 9).round(6) + 0.0).tolist()  # rounded, so that turned copies share their shapes
         chosen = [() if even else tuple(row) for even, row in zip(is_even.tolist(), rows, strict=True)]
-        return _texts(bases, self._origins), chosen
+        return self.texts() if is_even.all() else _texts(bases, self._origins), chosen
 
 
 def _texts(bases: Floats, origins: Floats) -> list[Code | None]:

@@ -1,6 +1,7 @@
 """The entity lump, and the `.lmp` files that replace it."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from levelport.core.binary import Span
@@ -20,6 +21,7 @@ _TOKEN = re.compile(
 )
 _DELAY = re.compile(r"\s*+[-+]?(?:\d{1,20}(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d{1,2})?\s*+", re.ASCII)
 _TIMES = re.compile(r"\s*+[-+]?\d{1,10}(?:\.0*+)?\s*+", re.ASCII)
+_NEXT_ENTITY = "\n}\n{\n"
 _BYTE_ORDER_MARK = "\xef\xbb\xbf"
 _LUMP_FILE_HEADER = "<iiiii"  # offset, lump, lump version, length, map revision
 _ESCAPE = "\x1b"
@@ -44,6 +46,25 @@ def read_entities(lump: Span) -> list[Pairs]:
     """Every entity of an entity lump."""
     # Latin-1 keeps every byte. One map can mix encodings, so each string is decoded by itself afterwards.
     text = str(lump.data, "latin-1").partition("\0")[0].replace("\r\n", "\n").rstrip(" \t\r\n\f\v\x1a")
+    return _as_compiled(text) or _token_by_token(text, lump)
+
+
+def _as_compiled(text: str) -> list[Pairs] | None:
+    """The quick way, for a lump that is laid out just as the compiler writes it, with no quote in any value."""
+    parts = text.split('"')
+    keys, values, endings = parts[1::4], parts[3::4], parts[4:-1:4]
+    if len(parts) % 4 != 1 or (parts[0], parts[-1]) != ("{\n", "\n}") or set(parts[2::4]) != {" "}:
+        return None
+    if not set(endings) <= {"\n", _NEXT_ENTITY} or "\n" in "".join(keys):
+        return None
+    if not text.isascii():
+        keys, values = ([part if part.isascii() else _recode(part) for part in own] for own in (keys, values))
+    pairs = list(zip(keys, values, strict=True))
+    edges = [0, *(count for count, ending in enumerate(endings, 1) if ending == _NEXT_ENTITY), len(pairs)]
+    return [pairs[first:end] for first, end in pairwise(edges)]
+
+
+def _token_by_token(text: str, lump: Span) -> list[Pairs]:
     entities: list[Pairs] = []
     pairs: Pairs | None = None
     for token in _TOKEN.finditer(text, len(_BYTE_ORDER_MARK) if text.startswith(_BYTE_ORDER_MARK) else 0):

@@ -15,7 +15,7 @@ def leaves_at(bsp: Bsp, points: Floats) -> Ints:
     if not (len(nodes) and len(planes) and len(models)):
         return np.full(len(points), -1)
     splits = planes.take(nodes["plane"], mode="clip")
-    normals, distances, children = splits["normal"], splits["distance"], nodes["children"]
+    normals, distances, children = splits["normal"].copy(), splits["distance"], nodes["children"].ravel()
     places = np.full(len(points), models["head_node"][0], np.int64)
     active = np.arange(len(points))
     for _ in range(min(len(nodes), _DEEPEST)):
@@ -24,8 +24,8 @@ def leaves_at(bsp: Bsp, points: Floats) -> Ints:
         active, here = active[is_node], here[is_node]
         if not len(active):
             break
-        is_behind = dot(normals[here], points[active]) < distances[here]
-        places[active] = children[here, is_behind.view(np.uint8)]
+        is_behind = dot(normals.take(here, axis=0), points.take(active, axis=0)) < distances[here]
+        places[active] = children[2 * here + is_behind]
     return np.where((places < 0) & (places >= -len(bsp.table(Lump.LEAVES))), -1 - places, -1)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import structs
 
 from levelport.core import limits
-from levelport.core.arrays import Floats, Ints, Records, dot, normalised, starts_of
+from levelport.core.arrays import Floats, Ints, Records, distinct, dot, normalised, starts_of
 from levelport.core.ledger import Sieve, Tally
 from levelport.formats.source.lumps import OVERLAY, WATER_OVERLAY_BYTES, Lump, SurfaceFlag
 from levelport.games.source.brush_entities import ModelUse
@@ -90,7 +90,7 @@ class _Printer:
         axes = np.array([across, normalised(np.cross(record["normal"], across)) * (-1 if corners[3, 2] == 1 else 1)])
         uvs = np.column_stack([record["u"][[0, 0, 1, 1]], record["v"][[0, 1, 1, 0]]])
         faces = self._face_of_number.take(record["faces"][:count].astype(np.int64).clip(-1) + 1, mode="clip")
-        triangles = self._canvas.triangles_of(np.unique(faces[faces >= 0]))
+        triangles = self._canvas.triangles_of(distinct(faces[faces >= 0]))
         stamp = Stamp(record["origin"], axes, corners[:, :2], uvs, triangles)
         self._print(tally, material, order, [stamp], self._sheet.bases)
 
@@ -102,8 +102,9 @@ class _Printer:
         near = near[((origin + reach > lows[:, near].T) & (origin - reach < highs[:, near].T)).all(axis=1)]
         is_terrain = self._sheet.records["dispinfo"][near] >= 0
         near = near[is_terrain | (np.abs(dot(places[starts[near]] - origin, normals[near])) < _DECAL_REACH)]
-        for normal in np.unique(normals[near].round(4) + 0.0, axis=0):
-            triangles = self._canvas.triangles_of(near[(normals[near].round(4) == normal).all(axis=1)])
+        facings = normals[near].round(4) + 0.0
+        for normal in np.array(sorted(set(map(tuple, facings.tolist())))):
+            triangles = self._canvas.triangles_of(near[(facings == normal).all(axis=1)])
             heights = (places[self._canvas.corners[triangles]] - origin) @ normal
             triangles = triangles[(heights.min(axis=1) < reach) & (heights.max(axis=1) > -reach)]
             stamps.append(Stamp(origin, _decal_axes(normal), (_SQUARE - 0.5) * size, _SQUARE, triangles))
@@ -147,8 +148,9 @@ class _Printer:
         bases = (axes.T @ np.array([each.basis for each in transforms]) @ axes)[sheet.models]
         origins = space.source_points(np.array([each.origin for each in transforms]))[sheet.models]
         counts, planes = sheet.patches.vertex_counts, self._building.bsp.table(Lump.PLANES)
-        places = dot(bases.repeat(counts, 0), space.source_points(sheet.patches.positions)[:, None])
-        places += origins.repeat(counts, 0)
+        places, moves = space.source_points(sheet.patches.positions), sheet.models > 0
+        moved, own = np.flatnonzero(moves.repeat(counts)), np.flatnonzero(moves).repeat(counts[moves])
+        places[moved] = dot(bases.take(own, axis=0), places.take(moved, axis=0)[:, None]) + origins.take(own, axis=0)
         normals = dot(bases, normalised(planes["normal"][sheet.records["plane"]])[:, None])
         lows, highs = (extreme.reduceat(places, self._vertex_starts) for extreme in (np.minimum, np.maximum))
         lows[~sheet.is_shown | (sheet.texinfos.flags[sheet.records["texinfo"]] & _TAKES_NO_DECAL != 0)] = np.inf

@@ -1,6 +1,7 @@
 """Entities and the links between them."""
 
 from functools import lru_cache
+from itertools import starmap
 from typing import TypeAlias
 
 import numpy as np
@@ -14,7 +15,6 @@ from levelport.level import Entity, Link, Placement, Property, Space, Transform,
 Keys: TypeAlias = dict[str, str]
 """An entity's values as the game sees them: keys in lower case, and of repeats the last."""
 
-_SHORTEST_OUTPUT = len(",,,0,1")  # most values are shorter, and need no closer look
 _OTHER_SPAWNS = frozenset({
     "info_survivor_position", "info_coop_spawn", "info_deathmatch_spawn", "gmod_player_start", "ins_spawnpoint",
     "aoc_spawnpoint", "dys_spawn_point", "diprip_start_team_blue", "diprip_start_team_red",
@@ -47,8 +47,8 @@ def has_flag(keys: Keys, flag: int) -> bool:
 def vector(keys: Keys, key: str) -> Vector3:
     if key not in keys:
         return 0.0, 0.0, 0.0
-    x, y, z, *_ = [*_numbers(keys[key]), 0.0, 0.0, 0.0]
-    return x, y, z
+    values = (*_numbers(keys[key]), 0.0, 0.0, 0.0)
+    return values[0], values[1], values[2]
 
 
 def angles_of(keys: Keys) -> Vector3:
@@ -74,7 +74,7 @@ def convert_entities(all_pairs: list[Pairs], all_keys: list[Keys], space: Space,
             name=keys.get("targetname", ""),
             transform=Transform.of(bases[index], origins[index]),
             placement=placements[index],
-            properties=tuple([Property(key, value) for key, value in pairs]),
+            properties=tuple(starmap(Property, pairs)),
             is_spawn=is_spawn(classes[index]),
         )
         for index, (pairs, keys) in enumerate(zip(all_pairs, all_keys, strict=True))
@@ -86,7 +86,7 @@ def convert_links(all_pairs: list[Pairs], ledger: Ledger) -> list[Link]:
         Link(str(index), key, *output)
         for index, pairs in enumerate(all_pairs)
         for key, value in pairs
-        if len(value) >= _SHORTEST_OUTPUT and (output := parse_output(value))
+        if ("," in value or "\x1b" in value) and (output := parse_output(value))  # most need no closer look
     ]
     ledger["links"].read = ledger["links"].converted = len(links)
     return links

@@ -19,6 +19,7 @@ from levelport.games.source.texinfo import Texinfos
 
 _NO_STYLE = 255
 _LUXEL_BYTES = 4
+_BATCH = 65_536  # luxels at a time, which stay in the processor's cache
 _BUMPED_BLOCKS = 4  # the flat light, then three directions
 
 
@@ -95,8 +96,11 @@ def _sun_shadow_bytes(bsp: Bsp) -> int:
 def _texels(lump: memoryview, firsts: Ints, areas: Ints) -> NDArray[np.uint32]:
     """Images that begin at these bytes, end to end. After sun shadows of one byte, they begin at any byte."""
     ends = firsts + areas * _LUXEL_BYTES
-    joined = b"".join([lump[first:end] for first, end in zip(firsts.tolist(), ends.tolist(), strict=True)])
-    return _to_rgb9e5(np.frombuffer(joined, "<u4"))
+    joined = bytearray().join([lump[first:end] for first, end in zip(firsts.tolist(), ends.tolist(), strict=True)])
+    texels = np.frombuffer(joined, "<u4")
+    for first in range(0, len(texels), _BATCH):
+        texels[first : first + _BATCH] = _to_rgb9e5(texels[first : first + _BATCH])
+    return texels
 
 
 def _to_rgb9e5(luxels: NDArray[np.uint32]) -> NDArray[np.uint32]:
@@ -109,6 +113,7 @@ def _to_rgb9e5(luxels: NDArray[np.uint32]) -> NDArray[np.uint32]:
     exponents = (luxels.view(np.int32) >> 24) + 15
     texels = np.asarray(mantissas | exponents.view(np.uint32) << 27, np.uint32)
     beyond = np.flatnonzero(exponents.view(np.uint32) > 31)
-    scales = np.exp2(exponents[beyond].clip(-64, 64) - 15, dtype=np.float32)[:, None]
-    texels[beyond] = pack_rgb9e5(unpack_rgb9e5(mantissas[beyond] | np.uint32(15 << 27)) * scales)
+    if len(beyond):
+        scales = np.exp2(exponents[beyond].clip(-64, 64) - 15, dtype=np.float32)[:, None]
+        texels[beyond] = pack_rgb9e5(unpack_rgb9e5(mantissas[beyond] | np.uint32(15 << 27)) * scales)
     return texels

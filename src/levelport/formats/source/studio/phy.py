@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from levelport.core.arrays import Floats
+from levelport.core.arrays import Floats, distinct
 from levelport.core.binary import Cursor, Span
 from levelport.core.files import Bytes
 from levelport.formats.source.studio.records import Tables, layout
@@ -52,6 +52,6 @@ def _pieces(solid: Span) -> Iterator[tuple[Floats, int]]:
             waiting += [at + right, at + _NODE.itemsize]
             continue
         ((at, points_at, bone, triangle_count),) = tables.rows(_PIECE, at + piece, 1)
-        used = np.unique(tables.array(_TRIANGLE, at + _PIECE.itemsize, triangle_count)["edges"][..., 0])
+        used = distinct(tables.array(_TRIANGLE, at + _PIECE.itemsize, triangle_count)["edges"][..., 0])
         if len(used):
             yield solid.records(_POINT, at + points_at, int(used[-1]) + 1)[used, :3] @ _TO_SOURCE, bone
