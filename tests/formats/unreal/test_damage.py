@@ -107,3 +107,10 @@ def test_corruption_takes_little_memory_and_raises_nothing_else(version, changes
         assert tracemalloc.get_traced_memory()[1] < MOST_MEMORY
     finally:
         tracemalloc.stop()
+
+
+def test_half_a_download_is_called_cut_off():
+    data = sample(VERSIONS[-1])
+    length = Package("whole.ut2", data).summary.imports.offset - 1
+    with pytest.raises(FormatError, match=rf"cut\.ut2: the file is cut off or damaged: it ends after {length:,} bytes"):
+        Package("cut.ut2", data[:length])

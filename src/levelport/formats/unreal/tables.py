@@ -5,6 +5,7 @@ import struct
 from msgspec import Struct
 
 from levelport.core.binary import Span
+from levelport.core.errors import FormatError
 from levelport.formats.unreal.compact import MALFORMED, read_index, read_string
 from levelport.formats.unreal.summary import Summary, Table
 
@@ -65,11 +66,22 @@ class Tables(Struct, frozen=True):
 
 
 def read_tables(file: str, data: bytes | memoryview, summary: Summary) -> Tables:
+    _check_not_cut_off(file, len(data), summary)
     names, flags, names_end = _read_names(_span(file, "name table", data, summary.names, 5), data, summary)
     imports, imports_end = _read_imports(_span(file, "import table", data, summary.imports, 7), summary.imports, names)
     span = _span(file, "export table", data, summary.exports, 12)
     rows, exports_end = _read_export_rows(span, data, summary.exports)
     return Tables(names, flags, imports, _exports(span, rows, names, imports), names_end, imports_end, exports_end)
+
+
+def _check_not_cut_off(file: str, size: int, summary: Summary) -> None:
+    """The tables lie at the end, so this is how half a download shows."""
+    for name, table in (("name", summary.names), ("import", summary.imports), ("export", summary.exports)):
+        if table.count > 0 and table.offset >= size:
+            raise FormatError(
+                f"{file}: the file is cut off or damaged: it ends after {size:,} bytes, "
+                f"and its {name} table begins at {table.offset:,}"
+            )
 
 
 def _span(file: str, name: str, data: bytes | memoryview, table: Table, shortest_entry: int) -> Span:
