@@ -155,6 +155,15 @@ def test_the_default_start_stands_on_the_floor_and_looks_ahead(game):
     assert np.allclose(np.array(start.transform.basis) @ (0, 0, -1), (0, 0, 1))
 
 
+def test_the_report_of_a_map_alone_is_the_same_wherever_the_map_lies(tmp_path):
+    files = {"Yard.gmp": yard().build(room())}
+    maps = [write_tree(tmp_path / folder, files) / "Yard.gmp" for folder in ("here", "there")]
+    first, second = (levelport.convert(path, path.parent, to="json")[0].report.read_bytes() for path in maps)
+    assert first == second
+    assert b"Looked in: $T3_GAME_DIR, the folders above the map" in first
+    assert tmp_path.name.encode() not in first
+
+
 def test_a_map_alone_says_what_to_supply(tmp_path):
     path = write_tree(tmp_path, {"Yard.gmp": yard().build(room())}) / "Yard.gmp"
     level = levelport.load(path, stand_ins=False)

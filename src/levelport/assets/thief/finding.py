@@ -21,8 +21,8 @@ class Search(NamedTuple):
     install: Path | None
     additions: tuple[Path, ...]
     """Folders that were named and hold only some of the game's files, as a fan mission does."""
-    looked: tuple[str, ...]
-    """Each place that was tried in vain."""
+    looked: tuple[tuple[str, str], ...]
+    """Each place that was tried in vain, and its paths or why it has none."""
 
 
 def is_install(folder: Path) -> bool:
@@ -36,7 +36,7 @@ def find_install(game_dirs: Sequence[Path] = (), near: Path | None = None, *, fi
     Folders of other games among `game_dirs` are passed over. Without `find_games`, the search ends after `near`.
     """
     additions: list[Path] = []
-    looked: list[str] = []
+    looked: list[tuple[str, str]] = []
     named = [("--game-dir", folder) for folder in game_dirs]
     if value := os.environ.get(_VARIABLE, "").strip().strip('"'):  # cmd.exe keeps the quotes of `set X="..."`
         named.append((f"${_VARIABLE}", Path(os.path.expanduser(value))))  # noqa: PTH111 - Path's can raise
@@ -44,15 +44,15 @@ def find_install(game_dirs: Sequence[Path] = (), near: Path | None = None, *, fi
         root = _root_of(folder)
         if is_install(root):
             return Search(root, tuple(additions), tuple(looked))
-        looked.append(f"{origin} ({printable(str(folder))})")
+        looked.append((origin, _listed([folder])))
         if _has_game_files(root):
             additions.append(root)
     if not value:
-        looked.append(f"${_VARIABLE} (not set)")
-    for description, folders in _other_places(near, find_games):
+        looked.append((f"${_VARIABLE}", "not set"))
+    for place, paths, folders in _other_places(near, find_games):
         if install := next(filter(is_install, folders), None):
             return Search(install, tuple(additions), tuple(looked))
-        looked.append(description)
+        looked.append((place, paths))
     return Search(None, tuple(additions), tuple(looked))
 
 
@@ -69,22 +69,22 @@ def _has_game_files(folder: Path) -> bool:
     return any(layer.folders(CONTENT)) or any(file.name.lower().endswith(".t3u") for file in layer.files(SYSTEM))
 
 
-def _other_places(near: Path | None, find_games: bool) -> Iterator[tuple[str, Sequence[Path]]]:
+def _other_places(near: Path | None, find_games: bool) -> Iterator[tuple[str, str, Sequence[Path]]]:
     if near is not None:
-        yield f"the folders above {printable(str(near))}", Path(os.path.abspath(near)).parents  # noqa: PTH100
+        yield "the folders above the map", _listed([near]), Path(os.path.abspath(near)).parents  # noqa: PTH100
     if not find_games:
         return
     if chosen := chosen_places():
         shelves = [*chosen, *(apps_folder(library) / "common" for library in steam_libraries())]
-        yield f"$LEVELPORT_GAMES ({_listed(chosen)})", [*chosen, *_thief_folders(shelves)]
+        yield "$LEVELPORT_GAMES", _listed(chosen), [*chosen, *_thief_folders(shelves)]
         return
     if registry := _windows_registry():
         folders = _registered(registry)
-        yield f"the registry ({_listed(folders) or 'no entry'})", [_root_of(folder) for folder in folders]
+        yield "the registry", _listed(folders) or "no entry", [_root_of(folder) for folder in folders]
     libraries = [apps_folder(library) / "common" for library in steam_libraries()]
-    yield f"Steam ({_listed(libraries) or 'not installed'})", _thief_folders(libraries)
+    yield "Steam", _listed(libraries) or "not installed", _thief_folders(libraries)
     shops = _gog_folders()
-    yield f"GOG ({_listed(shops)})", _thief_folders(shops)
+    yield "GOG", _listed(shops), _thief_folders(shops)
 
 
 def _windows_registry() -> ModuleType | None:

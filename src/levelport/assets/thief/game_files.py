@@ -16,6 +16,10 @@ from levelport.core.text import decode_document, fold_path, printable
 _SCRIPT_PACKAGES = ("Core", "Engine", "Fire", "AICore", "T3AI", "T3Game", "T3Player")
 _BOOKS = CONTENT + "books/"
 _DEFAULT_LANGUAGE = "english"
+_NOT_FOUND = (
+    "Thief: Deadly Shadows was not found. Give the folder that holds its System and Content folders with "
+    "--game-dir or $T3_GAME_DIR. Looked in: "
+)
 
 
 class GameFiles:
@@ -39,12 +43,12 @@ class GameFiles:
     @property
     def missing_install(self) -> str:
         """What to tell the user when there is no install, or else nothing."""
-        if self.install:
-            return ""
-        return (
-            "Thief: Deadly Shadows was not found. Give the folder that holds its System and Content folders with "
-            f"--game-dir or $T3_GAME_DIR. Looked in: {'; '.join(self.looked)}"
-        )
+        return "" if self.install else _NOT_FOUND + "; ".join(f"{place} ({found})" for place, found in self.looked)
+
+    @property
+    def missing_install_without_paths(self) -> str:
+        """The same for a report, which gets passed on and should not depend on the machine or name its user."""
+        return "" if self.install else _NOT_FOUND + ", ".join(dict.fromkeys(place for place, _ in self.looked))
 
     def find(self, path: str) -> GameFile | None:
         """The file at a path such as `System/Engine.t3u`, from the first layer that has it."""

@@ -149,7 +149,10 @@ class LevelResources:
         if self._stem.lower() == _MENU_MAP:
             return None, ""
         name = printable(f"{self._stem}.ibt")
-        return None, f"{self._map.label}: its meshes and textures are in {name}; put that file beside the map"
+        return (
+            None,
+            f"The meshes and textures of {printable(self._map.name)} are in {name}; put that file beside the map",
+        )
 
     def _own_file(self) -> tuple[str, Bytes] | None:
         """A bundle beside the map is its own even if it cannot be read: the game's of that name is another level's."""

@@ -64,8 +64,8 @@ def _what_to_supply(opened: Opened, level: Level) -> list[Note]:
     notes = []
     if missing := opened.resources.missing_bundle:
         notes.append(Note("missing-bundle", missing))
-    if missing := opened.game.missing_install:
-        notes.append(Note("missing-game", missing))
+    if opened.game.install is None:
+        notes.append(Note("missing-game", opened.game.missing_install_without_paths))
     unknown = sum(actor.lineage.is_archetype and not actor.lineage.archetypes for actor in opened.map.actors)
     if unknown and opened.gamesys.package("T3Gamesys") is None:
         message = (
