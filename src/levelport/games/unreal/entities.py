@@ -39,6 +39,7 @@ def place_actors(actors: ActorList, classes: Classes, space: Space, ledger: Ledg
     bases, origins = space.bases(rotations(rotators)).tolist(), space.points(positions).tolist()
 
     plain, ids = PlainProperties(classes.schema), _ids(actors)
+    properties_of = plain.of_text if actors.style else plain.of
     placed = []
     for index, (actor, settings) in enumerate(zip(actors.actors, all_settings, strict=True)):
         x, y, z = map(tuple, bases[index])
@@ -48,7 +49,7 @@ def place_actors(actors: ActorList, classes: Classes, space: Space, ledger: Ledg
             name=settings.text("tag"),
             transform=Transform((x, y, z), tuple(origins[index])),
             placement=placements[index],
-            properties=plain.of(actor, settings.kin),
+            properties=properties_of(actor, settings.kin),
             is_spawn=is_spawn[index],
             editor_only=is_csg_brush(settings) or settings.stored.class_name.lower() == "camera",
         )

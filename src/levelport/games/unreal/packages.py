@@ -83,6 +83,10 @@ class Packages:
             supplies = ", ".join(f"{count} of class {kind}" for kind, count in kinds.most_common())
             paths = sorted(reference.path for reference in references)
             listed = ", ".join(paths[:_EXAMPLES]) + (" and more" if len(paths) > _EXAMPLES else "")
+            if not key and None in self._names:
+                message = f"T3D text only names the map's own assets ({supplies}): {listed}. Convert the map itself."
+                ledger.note("missing-own-assets", message, name)
+                continue
             state = "was found, but lacks" if self._opened.get(key) else "was not found. It would have supplied"
             message = f"The package {name} {state} {counted(len(paths), 'object')} ({supplies}): {listed}."
             ledger.note("missing-package", message, name)

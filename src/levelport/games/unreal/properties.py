@@ -32,6 +32,22 @@ class PlainProperties:
             plain.append(self._known[key])
         return tuple(plain)
 
+    def of_text(self, actor: Actor, kin: str) -> tuple[Property, ...]:
+        """T3D has a line for each element of a dynamic array. They become the one list that a package stores."""
+        plain: list[Property] = []
+        lists: dict[str, list[Any]] = {}
+        for stored, item in zip(actor.object.properties, self.of(actor, kin), strict=True):
+            key, field = item.name.lower(), self._schema.field(kin, item.name)
+            is_element = field is not None and field.is_dynamic_array and stored.kind is not Kind.ARRAY
+            if not is_element or item.index != len(lists.get(key, ())):  # after a gap, elements keep their index
+                plain.append(item)
+            elif item.index:
+                lists[key].append(item.value)
+            else:
+                lists[key] = [item.value]
+                plain.append(Property(item.name, lists[key], Kind.ARRAY.value))
+        return tuple(plain)
+
     def _property(self, item: unreal.Property, owner: str, inlined: dict[Reference, Object]) -> Property:
         field = None if item.kind in _NEED_NO_FIELD else self._schema.field(owner, item.name)
         value = self._value(item.value, field, inlined, 0)

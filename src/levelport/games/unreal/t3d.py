@@ -10,4 +10,4 @@ from levelport.level import Provenance
 def as_t3d(file: MapFile, reading: LoadOptions, writing: T3dOptions) -> tuple[T3dExport, Provenance]:
     name, actors, schema, package = open_map(file, reading.game_dirs)
     provenance = provenance_of(file, "unreal", package.version if package else 0)
-    return export_t3d(package or actors, name, schema, writing), provenance()
+    return export_t3d(package or actors, name, schema, writing, file.label), provenance()

@@ -78,6 +78,12 @@ def test_a_clean_subset_refers_to_nothing_outside_itself(yard):
     assert export.omissions is None
 
 
+@pytest.mark.parametrize(("name", "warns"), [("DM-Yard (1)", True), ("DM-Yard.old", True), ("DM-Yard][", False)])
+def test_a_file_name_that_no_package_can_have_is_noted(yard, name, warns):
+    notes = export_t3d(yard, name, SCHEMA, T3dOptions(saveable=True)).ledger.notes
+    assert ["rename the map's file" in note.message for note in notes if note.code == "t3d-needs-source"] == [warns]
+
+
 def test_a_class_does_not_bring_its_subclasses(yard):
     with pytest.raises(LevelportError, match="no actor of the class NavigationPoint"):
         export_t3d(yard, "DM-Yard", SCHEMA, T3dOptions(classes=("NavigationPoint",)))

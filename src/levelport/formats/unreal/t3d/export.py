@@ -46,18 +46,20 @@ class T3dExport(Struct, frozen=True):
     """The same for people, in UTF-8."""
 
 
-def export_t3d(source: Package | ActorList, name: str, schema: Schema, options: T3dOptions | None = None) -> T3dExport:
-    """`name` is the map's file name without its extension, by which the engine knows the package."""
-    options = options or T3dOptions()
+def export_t3d(
+    source: Package | ActorList, name: str, schema: Schema, options: T3dOptions | None = None, file: str = ""
+) -> T3dExport:
+    """`name` is the map's file name without its extension, by which the engine knows the package. Errors say `file`."""
+    options, file = options or T3dOptions(), file or name
     actors = read_actors(source, schema) if isinstance(source, Package) else source
     if actors.style is not None and actors.style.is_ue3:
         raise UnsupportedFormatError(
-            f"{name}: this is T3D text of Unreal Engine 3 (UE3); levelport writes that of engines 1 and 2"
+            f"{file}: this is T3D text of Unreal Engine 3 (UE3); levelport writes that of engines 1 and 2"
         )
     ledger = Ledger.of(("entities", "brushes"))
     ledger.notes += actors.notes
     listed = len(read_level(source).actors) if isinstance(source, Package) else len(actors.actors)
-    chosen = _choose(actors, listed, name, options.classes, ledger)
+    chosen = _choose(actors, listed, file, options.classes, ledger)
     # Text has its own name for the package. So has UT99's editor; UE2's command line exporter uses the file's.
     own = actors.style.package if actors.style else name
     package = _NEW_MAP if actors.engine == 1 and not actors.style else own
@@ -76,6 +78,11 @@ def export_t3d(source: Package | ActorList, name: str, schema: Schema, options: 
             ledger.note("t3d-by-hand", f"{counted(by_hand, 'dropped reference')} must be placed again by hand")
         if omissions.borrowed:
             message = f"the text uses {counted(len(omissions.borrowed), 'asset')} that only this package holds"
+            if any(char.isspace() or char == "." for char in own):  # as in a second download, `DM-Yard (1).ut2`
+                message += (
+                    f'. Its name "{own}" has a space or a dot, which that of a package cannot have: '
+                    "rename the map's file and convert it again"
+                )
             ledger.note("t3d-needs-source", message, own)
         if options.saveable:
             manifest, log = OMISSIONS.encode(omissions), omissions.log().encode("utf-8", "replace")
@@ -87,7 +94,7 @@ def export_t3d(source: Package | ActorList, name: str, schema: Schema, options: 
     return T3dExport(text, ledger, manifest, log)
 
 
-def _choose(actors: ActorList, listed: int, name: str, classes: tuple[str, ...], ledger: Ledger) -> tuple[Actor, ...]:
+def _choose(actors: ActorList, listed: int, file: str, classes: tuple[str, ...], ledger: Ledger) -> tuple[Actor, ...]:
     entities, brushes = ledger["entities"], ledger["brushes"]
     entities.read = listed
     entities.fail("unreadable", listed - len(actors.actors))
@@ -110,7 +117,7 @@ def _choose(actors: ActorList, listed: int, name: str, classes: tuple[str, ...],
         brushes.fail("unreadable", is_broken)
     entities.converted = len(chosen)
     if classes and not chosen:
-        raise LevelportError(f"{name}: the map has no actor of the class {printable(' or '.join(classes))}")
+        raise LevelportError(f"{file}: the map has no actor of the class {printable(' or '.join(classes))}")
     found = {actor.object.class_name.lower() for actor in chosen}
     for class_name in classes:
         if class_name.lower() not in found:
