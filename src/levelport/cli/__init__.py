@@ -1,14 +1,13 @@
 """The `levelport` program. Its commands parse, call the API and print; they import numpy only when they run."""
 
-import gc
 import io
-import os
 import sys
 
 import click
 
 from levelport.cli import convert, godot, inside, look, schema
 from levelport.cli.command import Program
+from levelport.cli.process import quick_exit, tune
 from levelport.version import __version__
 
 
@@ -31,12 +30,9 @@ for each in (
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads take longer to start than our matrices take
-    gc.set_threshold(200_000)  # a conversion makes many objects and hardly any cycles
+    tune()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a pipe on Windows has a code page, and maps have any text
-    try:
+    with quick_exit():
         program(prog_name="levelport")
-    finally:
-        gc.freeze()  # spares the last collection, of a process that is about to end
