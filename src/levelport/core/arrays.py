@@ -83,4 +83,5 @@ def normalised(vectors: Floats, fallback: Floats | tuple[float, float, float] = 
     with np.errstate(all="ignore"):
         length = np.sqrt(dot(vectors, vectors))[..., None]
         usable = np.isfinite(length) & (length > 1e-12)
-        return np.where(usable, vectors / length, np.asarray(fallback, vectors.dtype))
+        units: Floats = vectors / length
+        return units if usable.all() else np.where(usable, units, np.asarray(fallback, vectors.dtype))

@@ -26,7 +26,8 @@ class Atlas(NamedTuple):
     def uvs(self, images: Ints, texels: Floats) -> Floats:
         """Page coordinates of places within images, where (0, 0) is the middle of an image's first texel."""
         sizes = np.array([page.shape[::-1] for page in self.pages], np.float32)[self.page]
-        uvs: Floats = (texels + (self.corner + 0.5).astype(np.float32)[images]) / sizes[images]
+        corners = (self.corner + 0.5).astype(np.float32)
+        uvs: Floats = (texels + corners.take(images, axis=0)) / sizes.take(images, axis=0)
         return uvs
 
 

@@ -1,7 +1,6 @@
 """levelport's own JSON documents. Each begins with `format` and `version`, and has a published JSON Schema."""
 
 import re
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -18,8 +17,7 @@ _NUMBER_LIST = re.compile(rb"\[\n([-+.,\deE \n]+)\]")  # never inside a string, 
 _LONGEST_QUOTE = 60
 
 
-@dataclass(frozen=True)
-class DocumentFormat(Generic[Body]):
+class DocumentFormat(msgspec.Struct, Generic[Body], frozen=True):
     """One kind of document. `body` declares everything in it but `format` and `version`.
 
     A new field with a default keeps the version; a change that older readers would misread raises it.

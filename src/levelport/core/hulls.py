@@ -26,7 +26,7 @@ def hull_corners(planes: Floats, side_starts: Ints, tolerance: float) -> tuple[F
     for count, solids in groups(counts):
         if not 4 <= count <= MOST_SIDES:
             continue
-        sides = planes[side_starts[solids, None] + np.arange(count)].astype(np.float64)
+        sides = planes.take(side_starts[solids, None] + np.arange(count), axis=0).astype(np.float64)
         usable = np.isfinite(sides).all(axis=(1, 2))
         solids, sides = solids[usable], sides[usable]
         if count == 6:
@@ -49,12 +49,13 @@ def hull_corners(planes: Floats, side_starts: Ints, tolerance: float) -> tuple[F
 
 def _boxes(sides: Floats) -> tuple[Flags, Floats]:
     """Which six-sided solids are boxes along the axes, as most are, and the corners of those."""
-    normals, distances = sides[..., :3], sides[..., 3:]
+    columns = np.ascontiguousarray(sides.transpose(1, 2, 0))  # (sides, 4, solids): numpy is quick along long rows
+    normals, distances = columns[:, :3], columns[:, 3:]
     is_high, is_low = normals == 1, normals == -1
-    high, low = (distances * is_high).sum(axis=1), -(distances * is_low).sum(axis=1)
-    is_box = (is_high.any(axis=1) & is_low.any(axis=1) & (high > low)).all(axis=1)
-    is_box &= np.count_nonzero(normals, axis=(1, 2)) == 6
-    return is_box, np.where(_BOX_CORNERS, high[is_box, None], low[is_box, None])
+    high, low = (distances * is_high).sum(axis=0), -(distances * is_low).sum(axis=0)
+    is_box = (is_high.any(axis=0) & is_low.any(axis=0) & (high > low)).all(axis=0)
+    is_box &= np.count_nonzero(normals, axis=(0, 1)) == 6
+    return is_box, np.where(_BOX_CORNERS, high.T[is_box, None], low.T[is_box, None])
 
 
 def _edge_ends(sides: Floats, tolerance: float) -> tuple[Ints, Floats]:

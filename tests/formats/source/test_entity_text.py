@@ -1,4 +1,5 @@
 import struct
+from itertools import product
 
 import pytest
 
@@ -75,3 +76,18 @@ def test_outputs_are_known_by_their_shape(value, output):
 def test_lump_file_headers(fields):
     lump, content, revision = read_lump_file("map_l_0.lmp", struct.pack("<5i", *fields, 2, 7) + b"{}spare")
     assert (lump, bytes(content.data), revision) == (0, b"{}", 7)
+
+
+def test_the_compilers_layout_reads_as_any_other():
+    """It has a quicker reader, which a comment at the start rules out."""
+    pieces = [b"", b"a", b" ", b"\n", b'"', b"}", b"{", b"//", b"\xe9", b"\xc3\xa9", b'" "', b"\n}\n{\n"]
+
+    def outcome(text):
+        try:
+            return read(text)
+        except FormatError:
+            return None
+
+    for key, value, last in product(pieces, repeat=3):
+        text = b'{\n"a" "1"\n"%s" "%s"\n}\n{\n"b" "%s"\n}\n' % (key, value, last)
+        assert outcome(text) == outcome(b"//\n" + text), text

@@ -118,11 +118,12 @@ def _hull_shapes(parts: list[Hulls]) -> tuple[Floats, list[_Shape | None]]:
     centres, sizes = (low + high) / 2, high - low
     points = points - centres.repeat(counts, axis=0)
     halves = (sizes / 2).repeat(counts, axis=0)
-    at_corner = (np.abs(np.abs(points) - halves) <= halves * _BOX_TOLERANCE).all(axis=1)
-    corners = np.bitwise_or.reduceat(np.where(at_corner, 1 << (points > 0) @ np.array([1, 2, 4]), 0), starts[:-1])
+    at_x, at_y, at_z = (np.abs(np.abs(points) - halves) <= halves * _BOX_TOLERANCE).T
+    x, y, z = (points > 0).view(np.uint8).T
+    corners = np.bitwise_or.reduceat((at_x & at_y & at_z).view(np.uint8) << (x + 2 * y + 4 * z), starts[:-1])
     is_box = corners == 0xFF
     usable = is_box.copy()
-    usable[~is_box] = _have_area(points[~is_box.repeat(counts)], counts[~is_box])
+    usable[~is_box] = _have_area(points.compress(~is_box.repeat(counts), axis=0), counts[~is_box])
 
     point_bytes = points.astype("<f4").tobytes()
     shapes: list[_Shape | None] = [None] * len(all_counts)

@@ -133,7 +133,8 @@ def _octahedral(normals: Floats) -> NDArray[np.uint16]:
     plane = np.empty((len(normals), 2), np.float32)
     plane[:, 0] = np.where(folded, np.copysign(1 - np.abs(y), x), x)
     plane[:, 1] = np.where(folded, np.copysign(1 - np.abs(x), y), y)
-    return (np.nan_to_num(plane) * 32767.5 + 32767.5).astype("<u2")
+    plane[np.isnan(plane)] = 0
+    return (plane * 32767.5 + 32767.5).astype("<u2")
 
 
 def _bytes(values: NDArray[np.generic]) -> memoryview:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from levelport.core.errors import LevelportError
 from levelport.level import ColliderKind
@@ -15,8 +16,7 @@ DEFAULT_LAYERS: Mapping[str, int] = {BLOCKING: 1} | {kind.value: 9 + n for n, ki
 TEXTURE_FORMATS = ("dds", "png")
 
 
-@dataclass(frozen=True, kw_only=True)
-class GodotOptions:
+class GodotOptions(Struct, frozen=True, kw_only=True):
     textures: str = "dds"
     folder: str = ""
     """Where `library/` and `levels/` go, within the project."""

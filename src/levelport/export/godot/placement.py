@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -22,8 +23,8 @@ Stretch = tuple[float, ...]
 
 class Placements:
     def __init__(self, transforms: Sequence[Transform]) -> None:
-        rows = [(*item.basis[0], *item.basis[1], *item.basis[2], *item.origin) for item in transforms]
-        numbers = np.clip(np.nan_to_num(np.array(rows, np.float64).reshape(-1, 12)), -_FARTHEST, _FARTHEST)
+        values = chain.from_iterable([row for item in transforms for row in (*item.basis, item.origin)])
+        numbers = np.clip(np.nan_to_num(np.fromiter(values, np.float64).reshape(-1, 12)), -_FARTHEST, _FARTHEST)
         self._bases, self._origins = numbers[:, :9].reshape(-1, 3, 3), numbers[:, 9:]
         self._texts: list[Code | None] | None = None
         flat = np.abs(np.linalg.det(self._bases)) < _THINNEST**3

@@ -5,7 +5,8 @@ People write these files by hand and the games forgive a lot, so no text is refu
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from levelport.core import limits
 from levelport.core.files import Bytes
@@ -16,8 +17,7 @@ _LARGEST = 64 * limits.MIB
 _TRUE_ON_WINDOWS = frozenset({"$win32", "$windows", "1"})
 
 
-@dataclass(slots=True)
-class Block:
+class Block(Struct):
     """Keys and values in file order, repeats too. Keys keep their spelling; looking one up ignores case."""
 
     pairs: list[tuple[str, "str | Block"]] = field(default_factory=list)

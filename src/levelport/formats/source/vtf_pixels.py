@@ -1,9 +1,9 @@
 """The pixel encodings of VTF textures, and how each becomes one that `Image` holds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from levelport.core.arrays import Pixels
 from levelport.core.files import Bytes
@@ -15,8 +15,7 @@ Decoder = Callable[[Bytes, int, int], Bytes]
 _HALF_FLOAT_MAX = 65504
 
 
-@dataclass(frozen=True, slots=True)
-class Encoding:
+class Encoding(Struct, frozen=True):
     bits: int
     """Per pixel."""
     has_alpha: bool

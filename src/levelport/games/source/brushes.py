@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from levelport.core import limits
-from levelport.core.arrays import Flags, Ints, ranges, spread, starts_of, within
+from levelport.core.arrays import Flags, Ints, dot, ranges, spread, starts_of, within
 from levelport.core.hulls import MOST_SIDES, hull_corners
 from levelport.formats.source.bsp import Bsp
 from levelport.formats.source.lumps import Lump
@@ -37,15 +37,15 @@ def read_solids(bsp: Bsp, texinfos: Texinfos, uses: list[ModelUse], space: Space
     is_damaged = ~within(records["first_side"], records["side_count"], len(side_table))
     counts = np.where(is_damaged, 0, records["side_count"])
     bsp.check_demand("brush sides", counts, len(side_table))
-    sides, owners = side_table[ranges(records["first_side"], counts)], spread(counts)[0]
+    sides, owners = side_table.take(ranges(records["first_side"], counts)), spread(counts)[0]
 
     all_planes = np.vstack([np.column_stack([plane_table["normal"], plane_table["distance"]]), np.full(4, np.nan)])
     planes = all_planes.take(sides["plane"], axis=0, mode="clip")
-    is_sane = (np.abs(np.linalg.norm(planes[:, :3], axis=1) - 1) < 0.01) & (np.abs(planes[:, 3]) < FARTHEST)
+    is_sane = (np.abs(np.sqrt(dot(planes[:, :3], planes[:, :3])) - 1) < 0.01) & (np.abs(planes[:, 3]) < FARTHEST)
     is_damaged[owners[~is_sane]] = True
     is_damaged |= np.bincount(owners[sides["bevel"] == 0], minlength=len(records)) > MOST_SIDES
     is_real = (sides["bevel"] == 0) & ~is_damaged[owners]
-    planes, rows = planes[is_real], texinfos.rows(sides["texinfo"][is_real])
+    planes, rows = planes.compress(is_real, axis=0), texinfos.rows(sides["texinfo"][is_real])
     side_counts = np.bincount(owners[is_real], minlength=len(records))
     limits.check(bsp.file, "the work of shaping its brushes", int((side_counts**3.0).sum()), limits.HULL_WORK)
     side_starts = starts_of(side_counts)

@@ -1,6 +1,6 @@
 """What the later steps of loading a map share."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from levelport.assets.source import SourceAssets
 from levelport.core.arrays import Flags, Floats
@@ -11,8 +11,7 @@ from levelport.games.source.sky_area import SkyArea
 from levelport.level import Level
 
 
-@dataclass(frozen=True, slots=True)
-class Building:
+class Building(Struct, frozen=True):
     level: Level
     """As far as it is made. Its `materials` and `textures` are the lists that `materials` fills."""
     bsp: Bsp

@@ -27,7 +27,8 @@ class Faces(NamedTuple):
         return self.records["edge_count"].astype(np.int64)
 
     def select(self, keep: Flags) -> "Faces":
-        return Faces(self.records[keep], self.numbers[keep], self.models[keep], self.corners[keep.repeat(self.counts)])
+        corners = self.corners.compress(keep.repeat(self.counts), axis=0)  # for rows, far quicker than an index
+        return Faces(self.records.compress(keep), self.numbers[keep], self.models[keep], corners)
 
 
 def uses_hdr(bsp: Bsp) -> bool:
@@ -57,11 +58,12 @@ def drawn_faces(bsp: Bsp, texinfos: Texinfos, used_models: Ints, ledger: Ledger)
     sieve.omit("the underside of water", _undersides(bsp, texinfos, records, models, sieve.left))
 
     left = sieve.left
-    corners = _corners(bsp, records[left])
-    faces = Faces(records[left], np.flatnonzero(left), models[left], corners)
-    is_placed = (np.abs(corners) < FARTHEST).all(axis=1)
+    records = records.compress(left)
+    corners = _corners(bsp, records)
+    faces = Faces(records, np.flatnonzero(left), models[left], corners)
+    is_placed = np.abs(corners) < FARTHEST
     if not is_placed.all():
-        whole = np.logical_and.reduceat(is_placed, starts_of(faces.counts)[:-1])
+        whole = np.logical_and.reduceat(is_placed.all(axis=1), starts_of(faces.counts)[:-1])
         tally.fail("a corner is missing or out of range", int(np.count_nonzero(~whole)))
         faces = faces.select(whole)
     return faces

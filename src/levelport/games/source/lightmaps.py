@@ -62,7 +62,7 @@ def pack_lightmaps(bsp: Bsp, faces: Records, texinfos: Texinfos, dark: set[int],
         return None
     if damaged := int(np.count_nonzero(wanted & ~lit)):
         ledger.note("bad-lightmap", f"The light of {counted(damaged, 'face')} is damaged; they are drawn fully lit.")
-    sizes, areas, firsts, faces = sizes[lit], areas[lit], firsts[lit], faces[lit]
+    sizes, areas, firsts, faces = sizes[lit], areas[lit], firsts[lit], faces.compress(lit)
     bsp.check_demand("luxels", areas, len(lump) // _LUXEL_BYTES, limits.LUXELS)
 
     texels = _texels(lump, firsts, areas)

@@ -60,8 +60,10 @@ def _normals(bsp: Bsp, faces: Faces) -> Floats:
     if not len(normals) or len(indices) != firsts[-1]:
         return flat
     chosen = indices[ranges(firsts[faces.numbers], faces.counts)]
-    smooth = normalised(normals, (0, 0, 0)).take(chosen, axis=0, mode="clip")
-    return np.where(((dot(smooth, flat) > 0) & (chosen < len(normals)))[:, None], smooth, flat)
+    smooth = normalised(normals.take(chosen, axis=0, mode="clip"), (0, 0, 0))
+    unfit = np.flatnonzero(~(dot(smooth, flat) > 0) | (chosen >= len(normals)))
+    smooth[unfit] = flat[unfit]
+    return smooth
 
 
 def _triangles(bsp: Bsp, faces: Faces) -> tuple[Ints, Ints]:
@@ -70,9 +72,8 @@ def _triangles(bsp: Bsp, faces: Faces) -> tuple[Ints, Ints]:
     counts = np.bincount(owners, minlength=len(faces.records))
     is_fan = counts == 0
     counts[is_fan] = faces.counts[is_fan] - 2
-    triangles = np.empty((counts.sum(), 3), np.int64)
-    in_fan = is_fan.repeat(counts)
-    triangles[in_fan], triangles[~in_fan] = fans(faces.counts[is_fan]), own
+    triangles = fans(counts + 2)
+    triangles[np.flatnonzero(~is_fan.repeat(counts))] = own
     return counts, triangles
 
 
@@ -85,7 +86,7 @@ def _primitive_triangles(bsp: Bsp, faces: Faces) -> tuple[Ints, Ints]:
     firsts, counts = faces.records["first_primitive"], faces.records["primitive_count"] & _PRIMITIVE_COUNT_BITS
     counts = np.where(within(firsts, counts, len(table)), counts, 0)
     bsp.check_demand("primitives", counts, len(table))
-    primitives, owners = table[ranges(firsts, counts)], spread(counts)[0]
+    primitives, owners = table.take(ranges(firsts, counts)), spread(counts)[0]
     index_counts, is_strip = primitives["index_count"].astype(np.int64), primitives["is_strip"] != 0
     usable = (primitives["vertex_count"] == 0) & within(primitives["first_index"], index_counts, len(indices))
     triangle_counts = np.where(is_strip, index_counts - 2, index_counts // 3).clip(0) * usable

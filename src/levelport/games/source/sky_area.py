@@ -69,5 +69,6 @@ class SkyArea:
 
 def _distances(points: Floats, low: Ints, high: Ints) -> Floats:
     """To boxes, along the axis on which it is greatest."""
-    distances: Floats = np.maximum(low - points, points - high).max(axis=-1).clip(0)
+    x, y, z = (np.maximum(low[..., at] - points[..., at], points[..., at] - high[..., at]) for at in range(3))
+    distances: Floats = np.maximum(np.maximum(x, y), z).clip(0)
     return distances

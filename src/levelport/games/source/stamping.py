@@ -32,7 +32,7 @@ class Canvas:
         self.patches = patches
         self.faces = spread(patches.triangle_counts)[0]
         """For each triangle."""
-        self.corners = patches.triangles + starts_of(patches.vertex_counts)[self.faces, None]
+        self.corners = patches.triangles + starts_of(patches.vertex_counts)[self.faces][:, None]
         self._starts = starts_of(patches.triangle_counts)
 
     def triangles_of(self, faces: Ints) -> Ints:
