@@ -149,7 +149,9 @@ def test_the_brush_that_hides_a_far_window_is_not_drawn(load):
 
 
 def test_render_modes_tint_the_material(load):
-    (material,) = load(with_entity("func_brush", rendermode=2, renderamt=51, rendercolor=(255, 0, 0))).materials
+    (material,) = load(
+        with_entity("func_brush", rendermode=2, renderamt=51, rendercolor=(255, 0, 0)), stand_ins=False
+    ).materials
     assert (material.colour, material.opacity, material.blend) == ((0.5, 0, 0), pytest.approx(0.2), Blend.ALPHA)
 
 

@@ -230,7 +230,7 @@ def test_an_unlit_map_is_lit_by_lamps(load):
 def test_a_missing_material_has_its_average_colour(load):
     b = floor()
     b.texture("test/floor", reflectivity=(0.5, 0.25, 0.125))
-    level = load(b)
+    level = load(b, stand_ins=False)
     assert (look(level).material.colour, look(level).material.found) == ((0.5, 0.25, 0.125), False)
     assert level.ledger["materials"].failed == {"not found in the map or a game": 1}
 
