@@ -58,7 +58,40 @@ def test_shot_saves_a_frame_and_says_the_camera(box, tmp_path, godot):
 
 
 def test_the_summary_says_what_is_missing(box, tmp_path):
-    assert "missing: 1 of 1 materials" in run("convert", box, "-o", tmp_path / "out").stdout
+    said = run("convert", box, "-o", tmp_path / "out").stdout
+    assert "missing: 1 of 1 materials" in said
+    assert "stand-ins for: 1 material" in said
+    assert "name its folder with --game-dir" in said
+    assert "Check that --game-dir" in run("convert", box, "-o", tmp_path / "out", "--game-dir", tmp_path).stdout
+
+
+@pytest.mark.parametrize("target", ["godot", "json"])
+def test_replacing_the_level_of_another_file_is_said(box, tmp_path, target):
+    said = []
+    for side in (64, 64, 128):
+        box.write_bytes(box_map(side))
+        said.append("It replaces" in run("convert", box, "-o", tmp_path / "out", "--to", target).stdout)
+    assert said == [False, False, True]
+
+
+def test_a_failed_download_in_a_folder_is_reported(box, tmp_path):
+    (tmp_path / "gone.bsp").write_bytes(b"<html>404</html>")
+    result = run("convert", tmp_path, "-o", tmp_path / "out")
+    assert (result.exit_code, "gone.bsp: this is a web page" in result.stderr) == (1, True)
+    assert (tmp_path / "out/levels/box/box.tscn").is_file()
+
+
+def test_output_within_the_input_is_not_converted_again(tmp_path):
+    builder = PackageBuilder(*UT2004)
+    builder.actor("Light")
+    (tmp_path / "DM-One.ut2").write_bytes(builder.build())
+    for _ in range(2):
+        assert [done.name for done in levelport.convert(tmp_path, tmp_path / "out", to="t3d")] == ["DM-One"]
+
+
+def test_the_output_must_be_a_folder(box):
+    result = run("convert", box, "-o", box)
+    assert (result.exit_code, "the output must be a folder" in result.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("target", ["godot", "gltf", "json"])
@@ -78,7 +111,8 @@ def test_scales(box, scale, metres):
 @pytest.mark.parametrize(
     "options",
     [("--scale", "0"), ("--scale", "nan"), ("--layer", "water=33"), ("--layer", "lava=3"), ("--layer", "5"),
-     ("--folder", "../up"), ("--folder", "C:\\maps"), ("--folder", "/maps"), ("--t3d-clean",), ("--to", "obj")],
+     ("--folder", "../up"), ("--folder", "C:\\maps"), ("--folder", "/maps"), ("--t3d-clean",),
+     ("--to", "gltf", "--folder", "x"), ("--to", "obj")],
 )  # fmt: skip
 def test_a_bad_command_line_exits_with_2_and_writes_nothing(box, tmp_path, options):
     assert run("convert", box, "-o", tmp_path / "out", *options).exit_code == 2

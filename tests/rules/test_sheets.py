@@ -24,6 +24,7 @@ def read(tmp_path, data):
 
 FORMS = {
     "no header": saved(ROWS),
+    "decomposed accents": saved(ROWS).replace("ü".encode(), "u\u0308".encode()),
     "bom": saved([HEADER, *ROWS], encoding="utf-8-sig"),
     "utf-16": saved([HEADER, *ROWS], end="\r\n", encoding="utf-16"),
     "windows-1252": saved([HEADER, *ROWS], end="\r\n", encoding="cp1252"),

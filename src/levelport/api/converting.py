@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias, Unpack, get_args
 from msgspec import Struct
 
 from levelport.api.maps import OnError, for_each_map
-from levelport.api.options import Inputs, PathLike, Reading, load_options
+from levelport.api.options import Inputs, PathLike, Reading, load_options, output_folder
 from levelport.api.reading import level_of
 from levelport.assets.inputs import MapFile
 from levelport.core.errors import LevelportError
@@ -41,6 +41,10 @@ class Conversion(Struct, frozen=True, kw_only=True):
     player_starts: int = 0
     backup: Path | None = None
     """The earlier scene, kept because someone had changed it."""
+    replaces_another: bool = False
+    """An earlier run had written a different map, or another revision of this one, under this name."""
+    omissions: Path | None = None
+    """The readable list of what saveable T3D leaves out."""
 
 
 def convert(
@@ -69,7 +73,7 @@ def convert(
     writing = GodotOptions(textures=textures, folder=folder, layers=layers or {})
     _check_target(to)
     classes = (t3d_classes,) if isinstance(t3d_classes, str) else tuple(t3d_classes)
-    names = _Names()
+    names, output = _Names(), output_folder(output)
 
     def convert_one(file: MapFile) -> Conversion:
         if to == "t3d":
@@ -78,7 +82,7 @@ def convert(
         return _write(level, names.free(level.name, level.provenance.sha256), Path(output), to, writing)
 
     done = []
-    for conversion in for_each_map(inputs, map_name, convert_one, on_error, options):
+    for conversion in for_each_map(inputs, map_name, convert_one, on_error, options, output):
         done.append(conversion)
         if on_done:
             on_done(conversion)
@@ -99,7 +103,7 @@ def save(
     if to == "t3d":
         raise LevelportError(f"{level.name}: T3D is written from an Unreal map's own records; use convert")
     options = GodotOptions(textures=textures, folder=folder, layers=layers or {})
-    return _write(level, safe_name(level.name), Path(output), to, options)
+    return _write(level, safe_name(level.name), output_folder(output), to, options)
 
 
 def _check_target(target: str) -> None:
@@ -123,6 +127,8 @@ class _Names:
 
 def _write(level: Level, name: str, output: Path, target: Target, options: GodotOptions) -> Conversion:
     backup, ledger = None, level.ledger
+    earlier = output / (f"{options.prefix}levels/{name}/report.json" if target == "godot" else f"{name}.report.json")
+    replaces_another = _is_of_another_map(earlier, level.provenance.sha256)
     if target == "godot":
         from levelport.export.godot.project import export_godot
 
@@ -141,7 +147,15 @@ def _write(level: Level, name: str, output: Path, target: Target, options: Godot
         lights=sum(light.entity is not None for light in level.lights),
         player_starts=sum(entity.is_spawn for entity in level.entities),
         backup=backup,
+        replaces_another=replaces_another,
     )
+
+
+def _is_of_another_map(report: Path, sha256: str) -> bool:
+    try:
+        return sha256.encode() not in report.read_bytes()
+    except OSError:
+        return False
 
 
 def _single_file(level: Level, target: Target) -> tuple[str, bytes]:
@@ -181,5 +195,14 @@ def _write_t3d(
     for suffix, data in ((".omissions.json", export.omissions), (".omissions.log", export.omissions_log)):
         if data is not None:
             files[output / f"{name}{suffix}"] = data
+    replaces_another = _is_of_another_map(report, provenance.sha256)
     write_files(files | {path: export.text})
-    return Conversion(name=name, target="t3d", path=path, report=report, ledger=export.ledger)
+    return Conversion(
+        name=name,
+        target="t3d",
+        path=path,
+        report=report,
+        ledger=export.ledger,
+        replaces_another=replaces_another,
+        omissions=output / f"{name}.omissions.log" if saveable else None,
+    )

@@ -1,6 +1,7 @@
 """From the paths that a caller gives to the maps in them."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from levelport.api.installed import locate
@@ -25,8 +26,10 @@ def for_each_map(
     work: Callable[[MapFile], Result],
     on_error: OnError,
     options: LoadOptions = _DEFAULTS,
+    output: Path | None = None,
 ) -> Iterator[Result]:
-    for found in _maps(inputs, name, options):
+    """Where `output` lies within a folder of the inputs, what it holds is no input."""
+    for found in _maps(inputs, name, options, output):
         try:
             if isinstance(found, LevelportError):
                 raise found
@@ -59,7 +62,9 @@ def only_map(path: PathLike, name: str | None, options: LoadOptions = _DEFAULTS)
     return first
 
 
-def _maps(inputs: Inputs, name: str | None, options: LoadOptions) -> Iterator[MapFile | LevelportError]:
+def _maps(
+    inputs: Inputs, name: str | None, options: LoadOptions, output: Path | None = None
+) -> Iterator[MapFile | LevelportError]:
     paths = as_paths(inputs)
     others, matched = [], False
     for path in paths:
@@ -68,7 +73,7 @@ def _maps(inputs: Inputs, name: str | None, options: LoadOptions) -> Iterator[Ma
         except LevelportError as error:
             yield error
             continue
-        for found in find_maps(located, is_map):
+        for found in _outside(output, located, find_maps(located, is_map)):
             if isinstance(found, LevelportError):
                 yield found
             elif name is None or name.lower() in (found.name.lower(), found.name.lower().rsplit(".", 1)[0]):
@@ -78,6 +83,17 @@ def _maps(inputs: Inputs, name: str | None, options: LoadOptions) -> Iterator[Ma
                 others.append(found.name)
     if others and not matched:
         yield LevelportError(f"{', '.join(map(str, paths))}: no map is called {name}; there is {_listed(others)}")
+
+
+def _outside(
+    output: Path | None, given: Path, all_found: Iterator[MapFile | LevelportError]
+) -> Iterator[MapFile | LevelportError]:
+    folder = output.resolve() if output else None
+    if folder is None or given.resolve() not in folder.parents:
+        return all_found
+    return (
+        found for found in all_found if isinstance(found, LevelportError) or folder not in found.path.resolve().parents
+    )
 
 
 def _listed(names: list[str]) -> str:

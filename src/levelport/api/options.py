@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias, TypedDict
 
+from levelport.core.errors import LevelportError
 from levelport.games.game import LoadOptions, Saturation, Scale
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -36,6 +37,12 @@ class Reading(Finding, total=False):
 
 def as_paths(inputs: Inputs) -> list[Path]:
     return [Path(inputs)] if isinstance(inputs, str | os.PathLike) else [Path(path) for path in inputs]
+
+
+def output_folder(output: PathLike) -> Path:
+    if os.path.isfile(output):  # noqa: PTH113 - Path.is_file raises when access is denied
+        raise LevelportError(f"{output}: this is a file; the output must be a folder")
+    return Path(output)
 
 
 def load_options(

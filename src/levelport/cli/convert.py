@@ -64,6 +64,8 @@ def convert(inputs: tuple[Path, ...], output: Path, all_maps: bool, as_json: boo
 
     if options["to"] != "t3d" and any(value for name, value in options.items() if name.startswith("t3d_")):
         raise click.UsageError("--t3d-class, --t3d-clean and --t3d-saveable go with --to t3d")
+    if options["to"] != "godot" and (options["folder"] or options["layers"] or options["textures"] != "dds"):
+        raise click.UsageError("--folder, --layer and --textures go with --to godot")
     if not (inputs or all_maps):
         raise click.UsageError("give an INPUT, or --all for every map of a game")
     if all_maps:
@@ -74,7 +76,10 @@ def convert(inputs: tuple[Path, ...], output: Path, all_maps: bool, as_json: boo
     if as_json:
         say_json(_document(done, problems.messages))
     elif done:
-        say(summary.next_steps(done, len(problems.messages), output, options["textures"]))
+        was_given_game = bool(options["game_dirs"])
+        say(
+            summary.next_steps(done, len(problems.messages), output, options["textures"], was_given_game=was_given_game)
+        )
     problems.exit()
 
 

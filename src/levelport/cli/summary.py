@@ -4,10 +4,11 @@ from pathlib import Path
 
 from levelport.api.converting import Conversion
 from levelport.cli.command import shell_word
-from levelport.core.ledger import Ledger
+from levelport.core.ledger import Ledger, Origin
 from levelport.core.text import counted, printable
 
 _NOTES_SHOWN = 3
+_NOUNS = {"materials": "material", "models": "model", "skies": "sky"}
 _PACKAGES_SHOWN = 6
 _SUMMED_UP = ("missing-material", "missing-texture", "missing-package")
 # Any other omission is of things that the game does not show either, such as tool surfaces.
@@ -27,13 +28,19 @@ def of_level(done: Conversion) -> str:
     lines += [f"  missing: {loss}" for loss in _losses(done.ledger)]
     if packages := [note.subject for note in done.ledger.notes if note.code == "missing-package"]:
         listed = ", ".join(packages[:_PACKAGES_SHOWN]) + (" and more" if len(packages) > _PACKAGES_SHOWN else "")
-        lines.append(f"  missing: {counted(len(packages), 'package')} ({printable(listed)}); --game-dir names the game")
+        lines.append(f"  missing: {counted(len(packages), 'package')} ({printable(listed)})")
+    if stand_ins := _stand_ins(done.ledger):
+        lines.append(f"  stand-ins for: {', '.join(stand_ins)}")
     notes = [note.message for note in done.ledger.notes if note.code not in _SUMMED_UP]
     lines += [f"  note: {printable(message)}" for message in notes[:_NOTES_SHOWN]]
     if len(notes) > _NOTES_SHOWN:
         lines.append(f"  and {counted(len(notes) - _NOTES_SHOWN, 'more note')}")
     if done.backup:
         lines.append(f"  The scene had been changed. That version is now {done.backup}")
+    if done.replaces_another:
+        lines.append("  It replaces a level of the same name that came from a different file.")
+    if done.omissions:
+        lines.append(f"  left out: {done.omissions}")
     return "\n".join([*lines, f"  full account: {done.report}"])
 
 
@@ -45,10 +52,31 @@ def _losses(ledger: Ledger) -> list[str]:
     ]
 
 
-def next_steps(done: list[Conversion], failures: int, output: Path, textures: str) -> str:
+def _stand_ins(ledger: Ledger) -> list[str]:
+    counts = {
+        kind: sum(one.origin is Origin.STAND_IN for one in ledger.assets.get(kind, {}).values()) for kind in _NOUNS
+    }
+    return [counted(count, _NOUNS[kind], kind) for kind, count in counts.items() if count]
+
+
+def _lacks_its_game(ledger: Ledger) -> bool:
+    origins = {answer.origin for answers in ledger.assets.values() for answer in answers.values()}
+    return Origin.GAME not in origins and any(
+        ledger[kind].failed for kind in ("materials", "props") if kind in ledger.tallies
+    )
+
+
+def next_steps(done: list[Conversion], failures: int, output: Path, textures: str, *, was_given_game: bool) -> str:
     lines = []
     if failures or len(done) > 1:
         lines.append(f"{counted(len(done), 'level')} converted" + (f", {failures:,} failed." if failures else "."))
+    if any(_lacks_its_game(one.ledger) for one in done):
+        advice = (
+            "Check that --game-dir is the game's folder."
+            if was_given_game
+            else "If you have it, name its folder with --game-dir."
+        )
+        lines.append(f"No installed game supplied the missing art. {advice}")
     if done[0].target == "gltf":
         lines.append("Next: import the .glb into Blender or any other glTF reader.")
     elif done[0].target == "t3d":

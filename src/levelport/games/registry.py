@@ -13,6 +13,7 @@ from levelport.games.game import Game
 ENTRY_POINTS = "levelport.games"
 
 _BUILT_IN: tuple[Game, ...] = (source, thief, unreal)  # Thief's packages would pass for Unreal's
+_MAP_SUFFIXES = (".bsp", ".ut2", ".unr", ".gmp")
 _NOT_MAPS = {
     b"versioninfo": "a Hammer source file (.vmf); compile it, and give levelport the .bsp",
     b"<!doctype html": "a web page; the download may have failed",
@@ -22,7 +23,9 @@ _NOT_MAPS = {
 
 
 def is_map(name: str, data: Bytes) -> bool:
-    return any(game.recognises(name, data) and game.is_level(name, data) for game in all_games())
+    """Also for what only has a map's name, such as a failed download: it is to be refused, not passed over."""
+    game = next((game for game in all_games() if game.recognises(name, data)), None)
+    return game.is_level(name, data) if game else name.lower().endswith(_MAP_SUFFIXES)
 
 
 def game_of(file: MapFile) -> Game:

@@ -2,6 +2,7 @@
 
 import csv
 import math
+import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -25,7 +26,7 @@ def read_sheet(path: Path, columns: Sequence[str], required: int, make: Callable
     The first `required` columns must be filled. A row of column names can reorder the columns, and add others, which
     are ignored. A title above it, blank rows and rows that begin with `#` are skipped.
     """
-    lines = decode_document(read_file(path)).lower().split("\n")
+    lines = unicodedata.normalize("NFC", decode_document(read_file(path))).lower().split("\n")
     reader = csv.reader(lines, delimiter=_delimiter(lines), skipinitialspace=True, strict=True)
     rows: list[T] = []
     order: list[int | None] | None = None

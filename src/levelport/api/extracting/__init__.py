@@ -12,7 +12,7 @@ from levelport.api.extracting.finding import Finder
 from levelport.api.extracting.writing import Output, encoded
 from levelport.api.installed import locate
 from levelport.api.maps import OnError
-from levelport.api.options import Finding, Inputs, PathLike, as_paths, load_options
+from levelport.api.options import Finding, Inputs, PathLike, as_paths, load_options, output_folder
 from levelport.core.documents import DocumentFormat
 from levelport.core.errors import LevelportError
 from levelport.core.text import printable
@@ -72,7 +72,7 @@ def extract(
     _checked("texture format", [textures], ("png", "dds"))
     patterns = [names] if isinstance(names, str) else list(names)
     options = load_options(scale=scale, **finding)
-    finder, folder = Finder(wanted, _matcher(patterns), options), Output(Path(output))
+    finder, folder = Finder(wanted, _matcher(patterns), options), Output(output_folder(output))
     paths = [locate(path, options) for path in as_paths(inputs)]
     done: list[Extracted] = []
     reported: set[str] = set()  # one cause, such as a password, can stop every member
@@ -86,7 +86,10 @@ def extract(
             _report(result, on_error)
     if paths and not done and not reported:
         what = " or ".join(_PLURALS[kind] for kind in wanted) + (f" called {' or '.join(patterns)}" if patterns else "")
-        _report(LevelportError(printable(f"{', '.join(map(str, paths))}: holds no {what}")), on_error)
+        _report(
+            LevelportError(printable(f"{', '.join(map(str, paths))}: holds no {what} that levelport can extract")),
+            on_error,
+        )
     return done
 
 
