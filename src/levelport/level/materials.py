@@ -43,6 +43,8 @@ class Layer(Struct, frozen=True):
     """From the mesh's coordinates to the texture's."""
     coverage: int | None = None
     """A texture whose alpha, at the mesh's own coordinates, says how much of this layer shows. None is all of it."""
+    uv_per_height: Vector2 = (0.0, 0.0)
+    """Added to the texture's coordinates for each metre of the mesh's Y, where it is projected from the side."""
 
 
 class Material(Struct, frozen=True):

@@ -166,6 +166,10 @@ def add_layer_cases(board, picture, holes):
     few = (Layer("hidden"), ground, Layer("soot", (0.0, 0.0, 0.0), coverage=holes), Layer("snow", coverage=half))
     expected = [shown(0.5), shown((0.5, 0.5, 1)), shown((0.5, 1, 0.5)), shown(0.5)]
     board.add("a few layers", expected, board.mesh(1.0, layers=few))
+    sideways = Layer("cliff", texture=picture, uv_per_height=(0.25, 0.0))
+    raised = quad_mesh(materials=(board.material(layers=(sideways,), unlit=True),))
+    raised.positions[:, 1] += 2
+    board.add("a layer from the side", [GREEN, RED, WHITE, BLUE], board.keep("meshes", raised))
     many = [ground, *[Layer("unseen", texture=picture, coverage=nothing)] * 31]
     for place, colour, where in ((5, (1, 1, 0), 0), (6, (1, 1, 1), 1), (17, (0, 1, 1), 1), (31, (1, 0, 1), 2)):
         many[place] = Layer("paint", colour, coverage=corner[where])

@@ -236,6 +236,18 @@ def test_terrain_layers_have_coverage_and_a_place(load):
     assert levels.notes(level, "no-decoration")
 
 
+def test_a_terrain_layer_can_be_projected_from_the_side(load):
+    b = lit_room()
+    planes = {"XPlane": (0, 0.01), "ZPlane": (0.02, 0)}
+    matrix = Struct("Matrix", **{name: Struct("Plane", X=float(u), Y=float(v)) for name, (u, v) in planes.items()})
+    cliff = Struct("TerrainLayer", Texture=b.texture("Cliff", GREY), TerrainMatrix=matrix)
+    b.terrain(np.full((4, 4), LEVEL_GROUND), Layers={0: cliff})
+    level = load(b)
+    (layer,) = level.materials[level.meshes[-1].surfaces[0].material].layers
+    assert layer.uv_per_height == pytest.approx((0.02 / level.space.metres_per_unit, 0))
+    assert np.array(layer.uv_transform)[:, :2] == pytest.approx(np.array([(0, 0), (4 * 64 * 0.01, 0)]))
+
+
 def test_terrain_in_text_takes_its_shape_from_its_height_map(load):
     art = PackageBuilder()
     art.raw_texture("Hills", 10, 4, 4, [np.full(16, LEVEL_GROUND + 256, "<u2").tobytes()])

@@ -145,6 +145,9 @@ vec3 untoned(vec3 factor) {
 
 void vertex() {
 	texture_uv = vec2(dot(uv_row_u, vec3(UV, 1.0)), dot(uv_row_v, vec3(UV, 1.0)));
+#ifdef LP_LAYERS
+	layer_height = VERTEX.y;
+#endif
 #ifdef LP_SCROLL
 	texture_uv += fract(uv_speed * TIME);
 #endif
@@ -191,7 +194,7 @@ void fragment() {
 	alpha = 1.0;
 #endif
 #ifdef LP_LAYERS
-	vec4 paint = painted_layers(UV);
+	vec4 paint = painted_layers(UV, layer_height);
 #ifdef LP_COAT
 	albedo = paint.rgb / max(paint.a, 0.0001);
 	alpha *= paint.a;

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from levelport.core.arrays import Floats, Ints, Pixels
 from levelport.core.images import Image
@@ -59,7 +60,18 @@ class Canvas(NamedTuple):
 
 def coats(material: Material) -> list[Layer]:
     """The material's own colour, then its layers."""
-    return [Layer(material.name, material.colour, material.texture, material.uv_transform), *material.layers]
+    return [
+        Layer(material.name, material.colour, material.texture, material.uv_transform),
+        *map(_from_above, material.layers),
+    ]
+
+
+def _from_above(layer: Layer) -> Layer:
+    """A picture of the whole terrain knows no heights, and a layer from the side would be stripes in it."""
+    if not any(layer.uv_per_height):
+        return layer
+    repeats = max(abs(value) for row in layer.uv_transform for value in row[:2])
+    return structs.replace(layer, uv_transform=((repeats, 0.0, 0.0), (0.0, repeats, 0.0)), uv_per_height=(0.0, 0.0))
 
 
 def paint(material: Material, canvas: Canvas, textures: Sequence[Texture]) -> Pixels:

@@ -148,8 +148,6 @@ class MaterialFiles:
             one.values["uv_speed"] = text.constructed("Vector2", material.uv_speed)
         if glows:
             one.values["glow"] = text.colour(material.glow)
-        if is_lit and not material.found and self._floor:
-            one.values["light_floor"] = self._floor
         if material.is_water:
             one.features["WATER"] = True
             self._show_heavens(one)
@@ -173,11 +171,17 @@ class MaterialFiles:
         if material.second_colour is not None:
             one.features |= {"SECOND_TEXTURE": True, "SECOND_COLOUR": True}
             one.values["second_colour"] = text.colour(material.second_colour)
-        if page is not None and is_lit:
+        if is_lit:
+            self._add_baked_light(one, material, page)
+        return one
+
+    def _add_baked_light(self, one: _Pass, material: Material, page: int | None) -> None:
+        if self._floor and not material.found:
+            one.values["light_floor"] = self._floor
+        if page is not None:
             if page not in self._pages:
                 self._pages[page] = add_lightmap(self._library, self._level.lightmaps[page])
             one.textures["lightmap"] = self._pages[page]
-        return one
 
     def _layered(self, plain: _Pass, layers: Sequence[Layer]) -> list[_Pass]:
         """As many passes as the texture units ask for. Layers under one that covers everything are left out."""
@@ -193,6 +197,8 @@ class MaterialFiles:
             for number, layer in enumerate(group, 1):
                 name = f"layer_{number}"
                 one.values |= {f"{name}_colour": text.colour(layer.colour), **_rows(name, layer.uv_transform)}
+                if any(layer.uv_per_height):
+                    one.values[f"{name}_per_height"] = text.constructed("Vector2", layer.uv_per_height)
                 self._bind(one, name, layer.texture, needs_alpha=False)
             passes.append(one)
         return passes

@@ -20,6 +20,7 @@ class LayerRecord(Struct):
     texture: int | None
     uv_transform: UvRows
     coverage: Annotated[int | None, Meta(description="Its alpha, at the mesh's coordinates, says how much shows.")]
+    uv_per_height: Annotated[tuple[float, float], Meta(description="Added for each metre of the mesh's Y.")]
 
 
 class MaterialRecord(Struct):

@@ -14,7 +14,6 @@ from levelport.level import Layer, Material
 from levelport.level.materials import UvTransform
 
 _MOST_LAYERS = 32  # the length of the engine's array
-_FLAT = 1e-7  # repeats per unit of height, below which a layer is projected from above
 
 
 def layered_material(building: Building, item: Placed, grid: Floats) -> Material:
@@ -31,34 +30,42 @@ def layered_material(building: Building, item: Placed, grid: Floats) -> Material
         coverage = materials.textures.index(bitmap, as_coverage=True)
         if layers and coverage is None:
             continue  # nothing says where it shows
-        own = materials.material(name, look.moved(_layer_uvs(stored, grid)))
-        layers.append(Layer(name, own.colour, own.texture, own.uv_transform, coverage))
+        rows, per_unit = _layer_uvs(stored, grid)
+        own = materials.material(name, look.moved(rows))
+        along_u, along_v = (
+            np.array(look.uv_transform)[:, :2] @ per_unit / building.level.space.metres_per_unit
+        ).tolist()
+        layers.append(Layer(name, own.colour, own.texture, own.uv_transform, coverage, (along_u, along_v)))
         found = found and own.found
     name = layers[0].name if layers else NO_MATERIAL
     return Material(name, stand_in_colour(NO_MATERIAL), found=found, layers=tuple(layers))
 
 
-def _layer_uvs(layer: StructValue, grid: Floats) -> UvTransform:
-    """From the mesh's coordinates, which span the terrain and have each vertex in the middle of a texel."""
+def _layer_uvs(layer: StructValue, grid: Floats) -> tuple[UvTransform, Floats]:
+    """From the mesh's coordinates, which span the terrain and have each vertex in the middle of a texel.
+
+    With it, the repeats for each unit of height.
+    """
     height, width = grid.shape[:2]
     steps = np.array([grid[0, 1, 0] - grid[0, 0, 0], grid[1, 0, 1] - grid[0, 0, 1]])
     steps[np.abs(steps) < 1e-3] = 1
     left, top = grid[0, 0, :2] - steps / 2
     to_world = np.array([[width * steps[0], 0, left], [0, height * steps[1], top], [0, 0, 1]])
     stored = _stored_projection(layer)
-    rows = (_projection(layer, steps) if stored is None else stored) @ to_world
+    projection, per_height = stored or (_projection(layer, steps), np.zeros(2))
+    rows = projection @ to_world
     rows[:, 2] %= 1
     first, second = map(tuple, rows.tolist())
-    return first, second
+    return (first, second), per_height
 
 
-def _stored_projection(layer: StructValue) -> Floats | None:
-    """(2, 3): from the world's (x, y, 1) to the texture, as the editor worked it out. None unless it is from above."""
+def _stored_projection(layer: StructValue) -> tuple[Floats, Floats] | None:
+    """(2, 3): from the world's (x, y, 1) to the texture, and the part of z, as the editor worked them out."""
     matrix = layer.struct("TerrainMatrix")
     x, y, z, offset = np.array([matrix.vector(f"{axis}Plane")[:2] for axis in "XYZW"])
     rows = np.stack([x, y, offset], axis=1)
-    is_usable = (np.abs(rows) < FARTHEST).all() and (np.abs(z) < _FLAT).all() and x[0] * y[1] != x[1] * y[0]
-    return rows if is_usable else None
+    is_usable = (np.abs([*rows.T, z]) < FARTHEST).all() and np.cross(*np.stack([x, y, z], axis=1)).any()
+    return (rows, z) if is_usable else None
 
 
 def _projection(layer: StructValue, steps: Floats) -> Floats:
