@@ -2,10 +2,11 @@
 
     python benchmarks/source.py FOLDER_OF_MAPS
 
-Exits with 1 when a conversion is slower than the parse, or needs 300 MB.
+Exits with 1 when a conversion is slower than the parse, needs 300 MB, or takes a second longer with a cold cache.
 """
 
 import argparse
+import os
 import shutil
 import sys
 import tempfile
@@ -33,14 +34,21 @@ def unpack_largest(folder: Path, count: int, scratch: Path) -> list[tuple[int, P
 
 
 def measure(path: Path, runs: int) -> dict[str, Measure]:
-    output = path.with_name("project")
+    output, empty_home = path.with_name("project"), path.with_name("home")
 
     def convert() -> list[str | Path]:
+        os.environ.pop("LEVELPORT_HOME", None)
         shutil.rmtree(output, ignore_errors=True)
         return [*LEVELPORT, "convert", path, "-o", output]
 
+    def convert_cold() -> list[str | Path]:
+        command = convert()
+        shutil.rmtree(empty_home, ignore_errors=True)
+        os.environ["LEVELPORT_HOME"] = str(empty_home)
+        return command
+
     parse: list[str | Path] = [sys.executable, Path(__file__).with_name("srctools_parse.py"), path]
-    return compare({"ours": convert, "theirs": lambda: parse}, runs)
+    return compare({"ours": convert, "theirs": lambda: parse, "cold": convert_cold}, runs)
 
 
 def main() -> int:
@@ -51,17 +59,18 @@ def main() -> int:
     options = parser.parse_args()
     compile_packages("levelport", "srctools")
     print(f"{machine()}; median of {options.runs} runs\n")
-    print("| Map | Faces | levelport converts | srctools parses | Ratio | levelport's memory |\n" + "|---" * 6 + "|")
+    print("| Map | Faces | levelport converts | srctools parses | Ratio | Memory | A cold cache adds |")
+    print("|---" * 7 + "|")
     met = True
     with tempfile.TemporaryDirectory() as scratch:
         with ProcessPoolExecutor(1) as pool:  # a child's peak memory starts at its parent's, so this one stays small
             maps = pool.submit(unpack_largest, options.folder, options.maps, Path(scratch)).result()
         for faces, path in maps:
-            ours, theirs = measure(path, options.runs).values()
-            ratio = ours.seconds / theirs.seconds
+            ours, theirs, cold = measure(path, options.runs).values()
+            ratio, added = ours.seconds / theirs.seconds, cold.seconds - ours.seconds
             times = f"{ours.seconds:.2f} s | {theirs.seconds:.2f} s | {ratio:.2f}"
-            print(f"| {path.stem} | {faces:,} | {times} | {ours.megabytes:.0f} MB |", flush=True)
-            met = met and ratio <= 1 and not ours.megabytes >= MOST_MEGABYTES
+            print(f"| {path.stem} | {faces:,} | {times} | {ours.megabytes:.0f} MB | {added:.2f} s |", flush=True)
+            met = met and ratio <= 1 and added <= 1 and not ours.megabytes >= MOST_MEGABYTES
     return 0 if met and maps else 1
 
 
