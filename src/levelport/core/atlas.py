@@ -4,10 +4,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from levelport.core.arrays import Floats, Ints, run_edges, spread, starts_of
+from levelport.core.arrays import Floats, Ints, Records, run_edges, spread, starts_of
 
 PAGE_SIDE = 2048
 """Texels; every renderer that Godot has takes this size, on phones too."""
@@ -36,6 +35,7 @@ def pack_atlas(texels: NDArray[np.uint32], widths: Ints, heights: Ints) -> Atlas
 
     Each image gets a border that repeats its edge, so that filtering never reaches a neighbour.
     """
+    texels = np.ascontiguousarray(texels, np.uint32)
     area = int(((widths + 2) * (heights + 2)).sum())
     page_width = min(PAGE_SIDE, 1 << (max(int(area**0.5), int(widths.max()) + 2) - 1).bit_length())
     page, corner, page_heights = _shelves(widths + 2, heights + 2, page_width)
@@ -50,11 +50,15 @@ def pack_atlas(texels: NDArray[np.uint32], widths: Ints, heights: Ints) -> Atlas
     targets = ((page_rows[page] + corner[:, 1]) * page_width + corner[:, 0] + 1)[image] + row * page_width
     for first, end in pairwise(run_edges(row_widths).tolist()):  # whole rows, so that no texel needs an index
         width = int(row_widths[first])
-        rows = sliding_window_view(texels, width)[sources[first:end]]
-        sliding_window_view(sheet, width, writeable=True)[targets[first:end]] = rows
+        _runs(sheet, width)[targets[first:end]] = _runs(texels, width)[sources[first:end]]
     sheet[targets - 1] = texels[sources]
     sheet[targets + row_widths] = texels[sources + row_widths - 1]
     return Atlas(np.split(sheet.reshape(-1, page_width), page_rows[1:-1]), page, corner + 1)
+
+
+def _runs(texels: NDArray[np.uint32], width: int) -> Records:
+    """A view whose element `i` is all of `texels[i : i + width]`."""
+    return np.ndarray(len(texels) - width + 1, f"V{width * texels.itemsize}", texels.data, strides=(texels.itemsize,))
 
 
 def _shelves(widths: Ints, heights: Ints, page_width: int) -> tuple[Ints, Ints, list[int]]:

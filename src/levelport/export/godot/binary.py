@@ -125,9 +125,11 @@ class BinaryResource:
     def internals(self, items: Iterable[tuple[str, str, bytes]]) -> list[bytes]:
         """Many resources of one property each: their class, its name and its value."""
         names, known, start, found = self._names, self._internal, _pair(_OBJECT, _INTERNAL), []
+        heads: dict[tuple[str, str], bytes] = {}
         for kind, name, value in items:
-            body = _text(kind) + _pair(1, names.setdefault(name, len(names))) + value
-            found.append(start + _count(known.setdefault(body, len(known))))
+            if (head := heads.get((kind, name))) is None:
+                head = heads[kind, name] = _text(kind) + _pair(1, names.setdefault(name, len(names)))
+            found.append(start + _count(known.setdefault(head + value, len(known))))
         return found
 
     def encode(self, kind: str, properties: Mapping[str, bytes]) -> bytes:

@@ -16,9 +16,7 @@ Pairs: TypeAlias = list[tuple[str, str]]
 # The format has no escapes, yet values hold quotes. So a value ends only at a quote that another pair, the entity's
 # closing brace, a comment or a line with one brace follows.
 _AFTER_VALUE = r'\s*+(?:"[^"\n]*+"\s*+"|\}\s*+(?:\{|//|\Z)|//[^"\n]*+\n|\Z)|\s++//|\s*?\n[{}][ \t]*+\n'
-_TOKEN = re.compile(
-    rf'\s*+(?:"(?P<key>[^"]*+)"\s*+"(?P<value>[^"]*+(?:"(?!{_AFTER_VALUE})[^"]*+)*+)"|//[^\n]*+|(?P<mark>\S))', re.ASCII
-)
+_TOKEN = rf'\s*+(?:"(?P<key>[^"]*+)"\s*+"(?P<value>[^"]*+(?:"(?!{_AFTER_VALUE})[^"]*+)*+)"|//[^\n]*+|(?P<mark>\S))'
 _DELAY = re.compile(r"\s*+[-+]?(?:\d{1,20}(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d{1,2})?\s*+", re.ASCII)
 _TIMES = re.compile(r"\s*+[-+]?\d{1,10}(?:\.0*+)?\s*+", re.ASCII)
 _NEXT_ENTITY = "\n}\n{\n"
@@ -67,7 +65,8 @@ def _as_compiled(text: str) -> list[Pairs] | None:
 def _token_by_token(text: str, lump: Span) -> list[Pairs]:
     entities: list[Pairs] = []
     pairs: Pairs | None = None
-    for token in _TOKEN.finditer(text, len(_BYTE_ORDER_MARK) if text.startswith(_BYTE_ORDER_MARK) else 0):
+    start = len(_BYTE_ORDER_MARK) if text.startswith(_BYTE_ORDER_MARK) else 0
+    for token in re.compile(_TOKEN, re.ASCII).finditer(text, start):
         key, value, mark = token.groups()
         if key is not None and pairs is not None:
             pairs.append((key, value) if key.isascii() and value.isascii() else (_recode(key), _recode(value)))

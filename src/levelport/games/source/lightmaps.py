@@ -74,6 +74,8 @@ def pack_lightmaps(bsp: Bsp, faces: Records, texinfos: Texinfos, dark: set[int],
     strides = areas * (blocks * _LUXEL_BYTES + _sun_shadow_bytes(bsp))
     for slot in range(1, is_on.shape[1]):
         which = is_on[:, slot] & within(firsts + slot * strides, areas * _LUXEL_BYTES, len(lump))
+        if not which.any():
+            continue
         targets = ranges(starts[which], areas[which])
         added = _texels(lump, (firsts + slot * strides)[which], areas[which])
         texels[targets] = pack_rgb9e5(unpack_rgb9e5(texels[targets]) + unpack_rgb9e5(added))
