@@ -43,7 +43,7 @@ def locate(path: Path, options: LoadOptions) -> Path:
     if path.suffix:
         return path  # meant as a file, and reading it says that it is not there
     names = ", ".join(item.stem for item in maps[:_NAMES_SHOWN]) + (" and more" if len(maps) > _NAMES_SHOWN else "")
-    detail = f"There is {names}" if maps else why_none(games)
+    detail = f"The game has: {names}" if maps else why_none(games)
     raise LevelportError(printable(f"{path}: there is no such file, and no game has a map of this name. {detail}"))
 
 

@@ -53,6 +53,7 @@ def check(project: Path, godot: Path | None, as_json: bool) -> None:
     import msgspec
 
     from levelport.cli.documents import CHECK, Check
+    from levelport.core.text import counted
 
     result = levelport.check(project, godot=godot)
     if as_json:
@@ -61,8 +62,12 @@ def check(project: Path, godot: Path | None, as_json: bool) -> None:
         for level in result.levels:
             say(f"{'ok' if level.ok else 'FAILED'}  {level.scene}")
             if level.loaded:
-                say(f"  {level.triangles:,} triangles, {level.shapes:,} collision shapes, {level.entities:,} entities")
-                say(f"  {level.starts_with_floor} of {level.starts} player starts have a floor")
+                shapes, entities = (
+                    counted(level.shapes, "collision shape"),
+                    counted(level.entities, "entity", "entities"),
+                )
+                say(f"  {counted(level.triangles, 'triangle')}, {shapes}, {entities}")
+                say(f"  {counted(level.starts, 'player start')}, {level.starts_with_floor} with a floor")
             messages = [*(f"error: {text}" for text in level.errors), *(f"warning: {text}" for text in level.warnings)]
             for message in messages[:_MESSAGES_SHOWN]:
                 say(f"  {message}")

@@ -33,7 +33,7 @@ def test_all_levels_share_one_library_and_godot_loads_them(game, tmp_path, godot
 
 
 def test_a_name_is_a_map_of_the_game_that_is_given_or_found(game, tmp_path, monkeypatch):
-    assert "There is loft, Yard" in run("info", "Cellar", "--game-dir", game).stderr
+    assert "The game has: loft, Yard" in run("info", "Cellar", "--game-dir", game).stderr
     assert "$T3_GAME_DIR (not set)" in run("convert", "Yard", "-o", tmp_path / "out").stderr
     monkeypatch.setenv("LEVELPORT_GAMES", str(game))
     assert document(run("info", "YARD.gmp", "--json"), "info")["actors"] == 12

@@ -3,7 +3,7 @@
 import numpy as np
 
 from levelport.core import limits
-from levelport.core.arrays import starts_of
+from levelport.core.arrays import distinct, starts_of
 from levelport.core.hulls import hull_corners
 from levelport.games.unreal.building import Building, undoing
 from levelport.games.unreal.volumes import add_effect, effect_of
@@ -32,7 +32,7 @@ def add_zone_volumes(building: Building, zones: MapZones) -> None:
             planes = zones.tree.planes[nodes] * (1 - 2 * sides[:, None])
             points, starts = hull_corners(planes, starts_of(counts), _TOLERANCE * level.space.metres_per_unit)
             if len(points):
-                add_effect(building, item, Hulls(undoing(item.entity).apply(points), np.unique(starts)))
+                add_effect(building, item, Hulls(undoing(item.entity).apply(points), distinct(starts)))
 
 
 def _cells(tree: Zones, zone: int) -> list[list[tuple[int, int]]] | None:
