@@ -26,10 +26,10 @@ def counts(level: Level) -> dict[str, int]:
     return {
         "entities": len(level.entities),
         "links": len(level.links),
-        "lights": sum(light.entity is not None for light in level.lights),
+        "lights": level.lamp_count,
         "brushes": len(level.brushes.hulls) if level.brushes else 0,
         "brush_sides": len(level.brushes.side_planes) if level.brushes else 0,
-        "triangles": sum(len(level.meshes[item.mesh].triangles) for item in level.instances if item.mesh is not None),
+        "triangles": level.triangle_count,
         "collision_hulls": sum(len(item.hulls) for item in colliders if item.hulls is not None),
         "collision_triangles": sum(len(item.triangles) for item in colliders if item.triangles is not None),
         "materials": len(level.materials),

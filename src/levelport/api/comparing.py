@@ -7,7 +7,7 @@ from typing import Unpack
 from msgspec import structs
 
 from levelport.analysis.comparison import Comparison, Habits, PropertyChange, compare
-from levelport.api.options import Finding, PathLike
+from levelport.api.options import Finding, PathLike, as_names
 from levelport.api.reading import load
 from levelport.core.documents import DocumentFormat
 from levelport.export.json_level.values import plain_value
@@ -43,8 +43,7 @@ def diff(
         item if isinstance(item, Level) else load(item, map_name=map_name, stand_ins=False, **finding)
         for item in (before, after)
     )
-    ignored = [ignore] if isinstance(ignore, str) else list(ignore)
-    found = compare(old, new, ignore=ignored, habits=_HABITS.get(old.provenance.engine))
+    found = compare(old, new, ignore=as_names(ignore), habits=_HABITS.get(old.provenance.engine))
     changed = [structs.replace(item, properties=[*map(_plain, item.properties)]) for item in found.changed]
     first, second = (item.provenance.file if isinstance(item, Level) else str(item) for item in (before, after))
     return structs.replace(found, before=first, after=second, changed=changed)

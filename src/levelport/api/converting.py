@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias, Unpack, get_args
 from msgspec import Struct
 
 from levelport.api.maps import OnError, for_each_map
-from levelport.api.options import Inputs, PathLike, Reading, load_options, output_folder
+from levelport.api.options import Inputs, PathLike, Reading, as_names, load_options, output_folder
 from levelport.api.reading import level_of
 from levelport.assets.inputs import MapFile
 from levelport.core.errors import LevelportError
@@ -72,7 +72,7 @@ def convert(
     options = load_options(**reading)
     writing = GodotOptions(textures=textures, folder=folder, layers=layers or {})
     _check_target(to)
-    classes = (t3d_classes,) if isinstance(t3d_classes, str) else tuple(t3d_classes)
+    classes = tuple(as_names(t3d_classes))
     names, output = _Names(), output_folder(output)
 
     def convert_one(file: MapFile) -> Conversion:
@@ -127,15 +127,15 @@ class _Names:
 
 def _write(level: Level, name: str, output: Path, target: Target, options: GodotOptions) -> Conversion:
     backup, ledger = None, level.ledger
-    earlier = output / (f"{options.prefix}levels/{name}/report.json" if target == "godot" else f"{name}.report.json")
-    replaces_another = _is_of_another_map(earlier, level.provenance.sha256)
+    report = output / (f"{options.prefix}levels/{name}/report.json" if target == "godot" else f"{name}.report.json")
+    replaces_another = _is_of_another_map(report, level.provenance.sha256)
     if target == "godot":
         from levelport.export.godot.project import export_godot
 
         path, report, backup, ledger = export_godot(level, name, output, options)
     else:
         suffix, data = _single_file(level, target)
-        path, report = output / f"{name}{suffix}", output / f"{name}.report.json"
+        path = output / f"{name}{suffix}"
         write_files({report: encode_report(level), path: data})
     return Conversion(
         name=name,
@@ -143,8 +143,8 @@ def _write(level: Level, name: str, output: Path, target: Target, options: Godot
         path=path,
         report=report,
         ledger=ledger,
-        triangles=sum(len(level.meshes[item.mesh].triangles) for item in level.instances if item.mesh is not None),
-        lights=sum(light.entity is not None for light in level.lights),
+        triangles=level.triangle_count,
+        lights=level.lamp_count,
         player_starts=sum(entity.is_spawn for entity in level.entities),
         backup=backup,
         replaces_another=replaces_another,
@@ -186,7 +186,7 @@ def _write_t3d(
             "convert this one to godot, gltf or json"
         )
     export, provenance = as_t3d(file, reading, T3dOptions(classes, clean, saveable))
-    stem = file.name.rsplit(".", 1)[0]
+    stem = file.stem
     name = names.free(stem, provenance.sha256)
     path, report = output / f"{name}.t3d", output / f"{name}.report.json"
     if path.exists() and path.samefile(file.path):

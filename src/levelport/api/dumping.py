@@ -7,11 +7,11 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from levelport.api.installed import locate
-from levelport.api.options import Inputs, PathLike, load_options
+from levelport.api.options import Inputs, PathLike, as_names, load_options
 from levelport.assets.inputs import MapFile, find_maps
 from levelport.core.documents import DocumentFormat
 from levelport.core.errors import LevelportError, UnsupportedFormatError
-from levelport.core.text import printable
+from levelport.core.text import listed, printable
 from levelport.export.json_level.values import plain_value
 from levelport.games.abilities import Contents, Row, dumper_of
 from levelport.games.registry import game_of
@@ -57,18 +57,14 @@ def dump(
         raise UnsupportedFormatError(f"{file.label}: this kind of map has no tables to dump; try levelport info")
     contents = dumper.contents(file, options.game_dirs)
     readers = {part.lower(): _reader(file, contents, part) for part in parts}
-    if names := _several(objects):
+    if names := as_names(objects):
         found = [row for name in names for row in _objects(file, contents, name)]
         readers["objects"] = lambda: found
-    wanted = {name.lower() for name in _several(classes)}
+    wanted = {name.lower() for name in as_names(classes)}
     errors: list[str] = []
     rows = {part: list(_rows(read, wanted, errors)) for part, read in readers.items()}
     summary = plain_value(contents.summary)
     return Dump(file.label, contents.engine, summary, list(contents.parts), rows, list(dict.fromkeys(errors)))
-
-
-def _several(given: Iterable[str]) -> list[str]:
-    return [given] if isinstance(given, str) else list(given)
 
 
 def _reader(file: MapFile, contents: Contents, part: str) -> Callable[[], Iterable[Row]]:
@@ -111,10 +107,9 @@ def _only_file(path: Path, map_name: str | None) -> MapFile:
         raise error or LevelportError(f"{path}: holds no map or package")
     if map_name is None and len(names) == 1:
         return first
-    listed = printable(", ".join(names[:_NAMES_SHOWN])) + (" and more" if len(names) > _NAMES_SHOWN else "")
     cause = "holds several files" if map_name is None else f"no file is called {printable(map_name)}"
-    raise LevelportError(f"{path}: {cause}; choose one with --map: {listed}")
+    raise LevelportError(f"{path}: {cause}; choose one with --map: {printable(listed(names, _NAMES_SHOWN))}")
 
 
 def _is_called(file: MapFile, name: str) -> bool:
-    return name.lower() in (file.name.lower(), file.name.lower().rsplit(".", 1)[0], file.path_in_container.lower())
+    return name.lower() in (file.name.lower(), file.stem.lower(), file.path_in_container.lower())

@@ -8,7 +8,7 @@ from typing import Unpack
 
 from levelport.api.options import Finding, load_options
 from levelport.core.errors import LevelportError
-from levelport.core.text import printable
+from levelport.core.text import listed, printable
 from levelport.games.abilities import Install, installs
 from levelport.games.game import LoadOptions
 
@@ -42,7 +42,7 @@ def locate(path: Path, options: LoadOptions) -> Path:
         return found
     if path.suffix:
         return path  # meant as a file, and reading it says that it is not there
-    names = ", ".join(item.stem for item in maps[:_NAMES_SHOWN]) + (" and more" if len(maps) > _NAMES_SHOWN else "")
+    names = listed([item.stem for item in maps], _NAMES_SHOWN)
     detail = f"The game has: {names}" if maps else why_none(games)
     raise LevelportError(printable(f"{path}: there is no such file, and no game has a map of this name. {detail}"))
 

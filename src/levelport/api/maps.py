@@ -8,6 +8,7 @@ from levelport.api.installed import locate
 from levelport.api.options import Inputs, PathLike, as_paths
 from levelport.assets.inputs import MapFile, find_maps
 from levelport.core.errors import LevelportError
+from levelport.core.text import listed
 from levelport.games.game import LoadOptions
 from levelport.games.registry import is_map
 
@@ -56,7 +57,7 @@ def only_map(path: PathLike, name: str | None, options: LoadOptions = _DEFAULTS)
         if len(names) > _NAMES_SHOWN:
             break
     if len(names) > 1:
-        raise LevelportError(f"{path}: holds several maps; choose one with --map: {_listed(names)}")
+        raise LevelportError(f"{path}: holds several maps; choose one with --map: {listed(names, _NAMES_SHOWN)}")
     if first is None:
         raise error or LevelportError(f"{path}: holds no map")
     return first
@@ -76,13 +77,15 @@ def _maps(
         for found in _outside(output, located, find_maps(located, is_map)):
             if isinstance(found, LevelportError):
                 yield found
-            elif name is None or name.lower() in (found.name.lower(), found.name.lower().rsplit(".", 1)[0]):
+            elif name is None or name.lower() in (found.name.lower(), found.stem.lower()):
                 matched = True
                 yield found
             else:
                 others.append(found.name)
     if others and not matched:
-        yield LevelportError(f"{', '.join(map(str, paths))}: no map is called {name}; there is {_listed(others)}")
+        yield LevelportError(
+            f"{', '.join(map(str, paths))}: no map is called {name}; there is {listed(others, _NAMES_SHOWN)}"
+        )
 
 
 def _outside(
@@ -94,7 +97,3 @@ def _outside(
     return (
         found for found in all_found if isinstance(found, LevelportError) or folder not in found.path.resolve().parents
     )
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:_NAMES_SHOWN]) + (" and more" if len(names) > _NAMES_SHOWN else "")

@@ -39,6 +39,11 @@ def as_paths(inputs: Inputs) -> list[Path]:
     return [Path(inputs)] if isinstance(inputs, str | os.PathLike) else [Path(path) for path in inputs]
 
 
+def as_names(given: Iterable[str]) -> list[str]:
+    """One string counts as one name, and not as its letters."""
+    return [given] if isinstance(given, str) else list(given)
+
+
 def output_folder(output: PathLike) -> Path:
     if os.path.isfile(output):  # noqa: PTH113 - Path.is_file raises when access is denied
         raise LevelportError(f"{output}: this is a file; the output must be a folder")

@@ -78,4 +78,4 @@ def _listed(file: MapFile) -> ListedMap:
     engine = game.describe(file)["engine"]  # which also refuses the maps of related engines
     if not game.is_level(file.name, file.data):
         raise LevelportError(f"{file.label}: this is not a map; `levelport dump` shows what it holds")
-    return ListedMap(file.name.rsplit(".", 1)[0], engine, len(file.data), file.label)
+    return ListedMap(file.stem, engine, len(file.data), file.label)

@@ -48,10 +48,15 @@ class MapFile:
     path: Path
     """The file on disk that holds it."""
 
+    @property
+    def stem(self) -> str:
+        """`name` without its extension, which is what a game calls the map."""
+        return self.name.rsplit(".", 1)[0]
+
     def beside(self, file_name: str) -> Bytes | None:
         """The content of a file in the map's own folder, in any case, and unpacked if it lies there compressed."""
         for suffix in ("", *SUFFIXES):
-            data = _find_beside(self.container, self.path_in_container, file_name + suffix)
+            data = find_beside(self.container, self.path_in_container, file_name + suffix)
             if data is not None:
                 archive = open_archive(_sibling(self.label, printable(file_name + suffix)), data)
                 return archive.read(archive.names[0]) if isinstance(archive, CompressedFile) else data
@@ -152,7 +157,7 @@ class _Search:
 
     def _in_file(self, file: MapFile, nesting: _Nesting) -> _Found:
         """Raises when the file as a whole cannot be read."""
-        beside = partial(_find_beside, file.container, file.path_in_container)
+        beside = partial(find_beside, file.container, file.path_in_container)
         archive = open_archive(file.label, file.data, name=file.name, beside=beside, budget=nesting.budget)
         if archive is None:
             name = plain_name(file.name)  # a browser can unpack a download and leave its name
@@ -208,7 +213,7 @@ def _sibling(path: str, name: str) -> str:
     return path.removesuffix(file_name(path)) + name
 
 
-def _find_beside(container: FileSource, path: str, name: str) -> Bytes | None:
+def find_beside(container: FileSource, path: str, name: str) -> Bytes | None:
     return container.find(_sibling(path, name))
 
 
@@ -227,4 +232,4 @@ def is_macos_metadata(path: str) -> bool:
 
 def is_vpk_part(container: FileSource, path: str) -> bool:
     """A part is members end to end, so it can begin like a map. They are reached through its directory."""
-    return any(_find_beside(container, path, name) is not None for name in directories_of(file_name(path)))
+    return any(find_beside(container, path, name) is not None for name in directories_of(file_name(path)))

@@ -5,7 +5,7 @@ from pathlib import Path
 from levelport.api.converting import Conversion
 from levelport.cli.command import shell_word
 from levelport.core.ledger import Ledger, Origin
-from levelport.core.text import counted, printable
+from levelport.core.text import counted, listed, printable
 
 _NOTES_SHOWN = 3
 _NOUNS = {"materials": "material", "models": "model", "skies": "sky"}
@@ -27,8 +27,8 @@ def of_level(done: Conversion) -> str:
     lines = [f"{done.name} -> {done.path}", f"  {', '.join(shown)}"]
     lines += [f"  missing: {loss}" for loss in _losses(done.ledger)]
     if packages := [note.subject for note in done.ledger.notes if note.code == "missing-package"]:
-        listed = ", ".join(packages[:_PACKAGES_SHOWN]) + (" and more" if len(packages) > _PACKAGES_SHOWN else "")
-        lines.append(f"  missing: {counted(len(packages), 'package')} ({printable(listed)})")
+        names = listed(packages, _PACKAGES_SHOWN)
+        lines.append(f"  missing: {counted(len(packages), 'package')} ({printable(names)})")
     if stand_ins := _stand_ins(done.ledger):
         lines.append(f"  stand-ins for: {', '.join(stand_ins)}")
     notes = [note.message for note in done.ledger.notes if note.code not in _SUMMED_UP]

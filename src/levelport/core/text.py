@@ -4,6 +4,8 @@ import codecs
 import math
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from levelport.core.files import Bytes
 
@@ -72,3 +74,23 @@ def printable(text: str) -> str:
 def counted(count: int, noun: str, plural: str = "") -> str:
     """`1 brush`, `2,048 brushes`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    """`a, b and more`."""
+    return ", ".join(names[:most]) + (" and more" if len(names) > most else "")
+
+
+def by_frequency(names: Iterable[str]) -> dict[str, int]:
+    """How often each name occurs, the commonest first."""
+    return dict(Counter(names).most_common())
+
+
+def unique_name(stem: str, taken: dict[str, int]) -> str:
+    """`stem`, or else `stem#2`, `stem#3`, without regard to case. `taken` starts empty, and remembers them."""
+    name = stem
+    while name.lower() in taken:
+        taken[stem.lower()] += 1
+        name = f"{stem}#{taken[stem.lower()]}"
+    taken[name.lower()] = 1
+    return name

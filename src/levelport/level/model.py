@@ -69,5 +69,15 @@ class Level(Struct, eq=False):
     soundscapes: list[Soundscape] = []
 
     @property
+    def triangle_count(self) -> int:
+        """A mesh counts once for each of its instances."""
+        return sum(len(self.meshes[item.mesh].triangles) for item in self.instances if item.mesh is not None)
+
+    @property
+    def lamp_count(self) -> int:
+        """The map's own lights, without those that a pass added."""
+        return sum(light.entity is not None for light in self.lights)
+
+    @property
     def has_baked_light(self) -> bool:
         return bool(self.lightmaps) or any(instance.vertex_light is not None for instance in self.instances)

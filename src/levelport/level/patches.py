@@ -110,6 +110,22 @@ def build_meshes(patches: Patches, mesh_of_patch: Ints, names: Sequence[str]) ->
     return meshes
 
 
+def split_surfaces(vertex_count: int, sections: Sequence[tuple[Ints, int]]) -> tuple[Ints, Ints, tuple[Surface, ...]]:
+    """For sections that can share vertices, each given as its triangles and its material: surfaces that share none.
+
+    Returns the stored vertex behind each of the mesh's, the triangles, and the surfaces.
+    """
+    vertices, triangles, surfaces, first_vertex, first_triangle = [], [], [], 0, 0
+    for corners, material in sections:
+        is_used = np.zeros(vertex_count, bool)
+        is_used[corners] = True
+        vertices.append(np.flatnonzero(is_used))
+        triangles.append((np.cumsum(is_used, dtype=np.int32) + (first_vertex - 1))[corners])
+        surfaces.append(Surface(material, None, first_vertex, len(vertices[-1]), first_triangle, len(corners)))
+        first_vertex, first_triangle = first_vertex + len(vertices[-1]), first_triangle + len(corners)
+    return np.concatenate(vertices), np.concatenate(triangles), tuple(surfaces)
+
+
 def plain_colours(count: int) -> Pixels:
     """Vertex colours that change nothing: white, and none of the second texture."""
     return np.full((count, 1), 0xFFFFFF, "<u4").view(np.uint8)

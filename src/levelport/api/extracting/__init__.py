@@ -12,7 +12,7 @@ from levelport.api.extracting.finding import Finder
 from levelport.api.extracting.writing import Output, encoded
 from levelport.api.installed import locate
 from levelport.api.maps import OnError
-from levelport.api.options import Finding, Inputs, PathLike, as_paths, load_options, output_folder
+from levelport.api.options import Finding, Inputs, PathLike, as_names, as_paths, load_options, output_folder
 from levelport.core.documents import DocumentFormat
 from levelport.core.errors import LevelportError
 from levelport.core.text import printable
@@ -68,9 +68,9 @@ def extract(
 
     >>> levelport.extract("Jail.utx", "art", names=["Walls/*"], textures="dds")
     """
-    wanted = _checked("kind", [kinds] if isinstance(kinds, str) else kinds, get_args(AssetKind))
+    wanted = _checked("kind", as_names(kinds), get_args(AssetKind))
     _checked("texture format", [textures], ("png", "dds"))
-    patterns = [names] if isinstance(names, str) else list(names)
+    patterns = as_names(names)
     options = load_options(scale=scale, **finding)
     finder, folder = Finder(wanted, _matcher(patterns), options), Output(output_folder(output))
     paths = [locate(path, options) for path in as_paths(inputs)]

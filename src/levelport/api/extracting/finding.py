@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from levelport.assets.inputs import MapFile, is_macos_metadata, is_vpk_part, tree_around
+from levelport.assets.inputs import MapFile, find_beside, is_macos_metadata, is_vpk_part, tree_around
 from levelport.assets.search_path import Folder
 from levelport.core import limits
 from levelport.core.errors import LevelportError
@@ -56,11 +56,9 @@ class Finder:
             yield from self._in_file(file, place, Budget(len(file.data)), 0, with_raw=True)
 
     def _in_file(self, file: MapFile, place: str, budget: Budget, depth: int, *, with_raw: bool) -> _Found:
-        folder = file.path_in_container.removesuffix(file_name(file.path_in_container))
-        archive = open_archive(
-            file.label, file.data, name=file.name, beside=lambda name: file.container.find(folder + name), budget=budget
-        )
-        inside = f"{place}{file.name.rsplit('.', 1)[0]}/"
+        beside = partial(find_beside, file.container, file.path_in_container)
+        archive = open_archive(file.label, file.data, name=file.name, beside=beside, budget=budget)
+        inside = f"{place}{file.stem}/"
         if archive is not None:
             limits.check(file.label, "the depth of archives within archives", depth + 1, limits.ARCHIVE_DEPTH)
         if isinstance(archive, CompressedFile):

@@ -56,7 +56,7 @@ class LevelResources:
 
     def __init__(self, map_file: MapFile, files_in: Callable[[str, str], list[GameFile]]) -> None:
         self._map = map_file
-        self._stem = map_file.name.rsplit(".", 1)[0]
+        self._stem = map_file.stem
         self._files_in = files_in
         self._notes: dict[Note, None] = {}
 

@@ -67,7 +67,8 @@ def read_level(package: Package, export: Export | None = None) -> LevelRecord:
     return NativeReader(package, export, "Level").run(_read)
 
 
-def _read(reader: NativeReader) -> LevelRecord:
+def read_actor_list(reader: NativeReader) -> tuple[tuple[Export, ...], tuple[int, ...], int, Url]:
+    """The list at the reader's place and the URL after it: a record's `actors`, `slots`, `slots_end` and `url`."""
     count, capacity = reader.unpack("<ii")
     if capacity < count:
         raise reader.error(f"the actor list has {count} entries and room for {capacity}")
@@ -76,14 +77,18 @@ def _read(reader: NativeReader) -> LevelRecord:
     protocol, host, map_name, portal = (reader.string() for _ in range(4))
     options = tuple(reader.string() for _ in range(reader.count()))
     port, valid = reader.unpack("<ii")
+    exports = reader.package.exports
+    actors = tuple(exports[number - 1] for number in slots if 0 < number <= len(exports))
+    return actors, slots, slots_end, Url(protocol, host, map_name, portal, options, port, bool(valid))
+
+
+def _read(reader: NativeReader) -> LevelRecord:
+    actors, slots, slots_end, url = read_actor_list(reader)
     model = reader.reference()
     if model is not None and model.class_name.lower() != "model":
         raise reader.error("the level's world is not a Model")
     reach_specs = reader.table(REACH_SPEC, None if reader.package.dialect.engine == 1 else 0)
     travel_info = reader.attempt(_read_tail) or ()
-    exports = reader.package.exports
-    actors = tuple(exports[number - 1] for number in slots if 0 < number <= len(exports))
-    url = Url(protocol, host, map_name, portal, options, port, bool(valid))
     return LevelRecord(actors, slots, slots_end, url, model, reach_specs, travel_info, reader.remaining)
 
 

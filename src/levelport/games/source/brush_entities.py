@@ -38,7 +38,7 @@ class ModelUse(NamedTuple):
     in_sky: bool = False
 
 
-_NO_TINT = Tint()
+NO_TINT = Tint()
 # Volumes that notice a player, besides those called trigger_*.
 _ZONES = re.compile(
     r"func_(buyzone|bomb_target|hostage_rescue|no_defuse|respawnroom|regenerate|nobuild|capturezone|capture_area|"
@@ -113,16 +113,19 @@ def _use(entity: int, model: int, keys: Keys) -> ModelUse:
     present = enabled if name in _BRUSH_CLASSES else not (name == "func_wall_toggle" and has_flag(keys, 1))
     passable = name in _NEVER_SOLID or solidity == _NEVER or has_flag(keys, _PASSABLE_FLAGS.get(name, 0))
     passable = passable or (name in _PASSABLE_KEYS and number(keys, _PASSABLE_KEYS[name]) != 0)
-    tint = _tint(keys)
-    visible = present and tint.opacity > 0 and number(keys, "rendermode") != _DO_NOT_RENDER
-    visible = visible and not int(number(keys, "effects")) & _NO_DRAW_EFFECT
+    tint = tint_of(keys)
+    visible = present and tint.opacity > 0 and not is_hidden(keys)
     body = Body.NONE if passable else Body.SOLID if _SOLIDS.match(name) else Body.UNKNOWN
     return ModelUse(entity, model, body, visible, present or solidity == _ALWAYS, tint if tint.opacity else Tint())
 
 
-def _tint(keys: Keys) -> Tint:
+def is_hidden(keys: Keys) -> bool:
+    return number(keys, "rendermode") == _DO_NOT_RENDER or bool(int(number(keys, "effects")) & _NO_DRAW_EFFECT)
+
+
+def tint_of(keys: Keys) -> Tint:
     if keys.get("rendermode", "0") == "0" and keys.get("rendercolor") in (None, "255 255 255"):
-        return _NO_TINT
+        return NO_TINT
     mode = number(keys, "rendermode")
     tint = Tint(opacity=min(max(number(keys, "renderamt", 255) / 255, 0), 1), additive=mode in _ADDITIVE_MODES)
     if mode in (0, _DO_NOT_RENDER):

@@ -10,7 +10,7 @@ from levelport.formats.source.lumps import Lump, lump_name
 
 def entities_in_force(file: MapFile, bsp: Bsp, ledger: Ledger) -> list[Pairs]:
     """The map's own entities, unless a `<map>_l_0.lmp` beside it replaces them, as it does in the game."""
-    name = f"{file.name.rsplit('.', 1)[0]}_l_0.lmp"
+    name = f"{file.stem}_l_0.lmp"
     data = file.beside(name)
     if data is None:
         return read_entities(bsp.lump(Lump.ENTITIES))

@@ -66,7 +66,7 @@ def compound_asset(file: MapFile, options: LoadOptions) -> Asset | None:
         as_a_map = replace(file, container=tree, path_in_container=f"{root}maps/{file.name}")  # has the same assets
         return _model(file, path.removeprefix(root), _assets(as_a_map, None, options), options)
 
-    return Asset("mesh", file.name.rsplit(".", 1)[0], read)
+    return Asset("mesh", file.stem, read)
 
 
 def _assets(file: MapFile, packed: FileSource | None, options: LoadOptions) -> SourceAssets:

@@ -1,10 +1,10 @@
 """What `levelport info` says of a Source map."""
 
-from collections import Counter
 from typing import Any
 
 from levelport.assets.inputs import MapFile
 from levelport.core.ledger import Ledger
+from levelport.core.text import by_frequency
 from levelport.formats.source.bsp import Bsp
 from levelport.formats.source.entities import parse_output
 from levelport.formats.source.game_lumps import count_static_props
@@ -30,5 +30,5 @@ def facts(file: MapFile) -> dict[str, Any]:
         "texture_names": len(bsp.texture_names),
         "packed_files": len(packed_files(bsp).names),
         "lighting": [name for name, lump in _LIGHTING.items() if bsp.has(lump)],
-        "classes": dict(Counter(keys_of(pairs).get("classname", "") for pairs in entities).most_common()),
+        "classes": by_frequency(keys_of(pairs).get("classname", "") for pairs in entities),
     }

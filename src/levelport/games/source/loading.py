@@ -56,7 +56,7 @@ def load_level(file: MapFile, options: LoadOptions) -> Level:
     assets = _assets(file, bsp, keys, texinfos, options, ledger)
     materials = Materials(texinfos, assets, ledger)
     level = Level(
-        name=file.name.rsplit(".", 1)[0],
+        name=file.stem,
         provenance=Provenance(file.name, "", "source", bsp.version),
         space=space,
         player=player(space.metres_per_unit),

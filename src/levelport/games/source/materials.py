@@ -11,7 +11,7 @@ from levelport.core.ledger import Ledger
 from levelport.core.text import fold_path
 from levelport.formats.source.lumps import SurfaceFlag
 from levelport.formats.source.vmt import Vmt, read_material
-from levelport.games.source.brush_entities import Tint
+from levelport.games.source.brush_entities import NO_TINT, Tint
 from levelport.games.source.shaders import shaded, times, water
 from levelport.games.source.texinfo import Texinfos, without_cube_map
 from levelport.games.source.textures import DAMAGED, NOT_FOUND, Textures, record_answer
@@ -19,7 +19,6 @@ from levelport.level import Blend, Colour, Material
 
 _GREY: Colour = (0.5, 0.5, 0.5)
 _STAND_IN_OPACITY = 0.4  # of glass, fences and leaves whose texture is missing
-_NO_TINT = Tint()
 _SKY = Material("sky", unlit=True, shows_sky=True)
 
 
@@ -50,7 +49,7 @@ class Materials:
             return self.add(_SKY)
         return self.add(_tinted(self.of_texinfo(texinfo), tint))
 
-    def named(self, candidates: Sequence[str], tint: Tint = _NO_TINT) -> int:
+    def named(self, candidates: Sequence[str], tint: Tint = NO_TINT) -> int:
         """A place in `materials` for the first of these names that is found, or for a stand-in with the first name."""
         return self.add(_tinted(self.look(candidates).material, tint))
 
@@ -131,7 +130,7 @@ def _stand_in(name: str, average: Colour, flags: int) -> Material:
 
 
 def _tinted(material: Material, tint: Tint) -> Material:
-    if tint == _NO_TINT:
+    if tint == NO_TINT:
         return material
     blend = material.blend
     if tint.additive:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from levelport.core.text import unique_name
 from levelport.formats.thief.package import Actor, Link, Map, MeshProxy
 from levelport.formats.unreal import Reference
 
@@ -70,15 +71,7 @@ class Cast:
         mesh = actor.mesh if "ObjectMesh" in actor.values or proxy is None else proxy.resource
         has_light = "FleshLightType" in actor.values or "LightColor" in actor.values
         is_lamp = has_light and not any(map(actor.lineage.is_a, _NO_LAMPS))
-        return Role(actor, self._unique(actor.name or actor.class_name or "Actor"), proxy, mesh, is_lamp)
-
-    def _unique(self, stem: str) -> str:
-        name = stem
-        while name.lower() in self._taken:
-            self._taken[stem.lower()] += 1
-            name = f"{stem}#{self._taken[stem.lower()]}"
-        self._taken[name.lower()] = 1
-        return name
+        return Role(actor, unique_name(actor.name or actor.class_name or "Actor", self._taken), proxy, mesh, is_lamp)
 
 
 def _number(reference: Reference | None) -> int:

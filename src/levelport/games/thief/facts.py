@@ -1,14 +1,14 @@
 """What `levelport info` says of the game's files. It needs no install."""
 
-from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
 from levelport.assets.inputs import MapFile
+from levelport.core.text import by_frequency
 from levelport.formats.thief import FileKind, kind_of, resources
 from levelport.formats.thief.package import ThiefPackage, read_level
 from levelport.formats.thief.package.natives import is_link
 from levelport.formats.unreal.level import find_level
+from levelport.games.unreal.facts import table_facts
 
 
 def facts(file: MapFile) -> dict[str, Any]:
@@ -17,7 +17,10 @@ def facts(file: MapFile) -> dict[str, Any]:
     match kind:
         case FileKind.BUNDLE:
             entries = resources.Bundle(file.label, file.data).entries
-            return found | {"resources": len(entries), "types": _counted(resources.type_name(e.type) for e in entries)}
+            return found | {
+                "resources": len(entries),
+                "types": by_frequency(resources.type_name(e.type) for e in entries),
+            }
         case FileKind.EDITOR_MESH:
             mesh = resources.read_editor_mesh(file.label, file.data).mesh
             sizes = {"vertices": len(mesh.render.vertices), "triangles": len(mesh.render.indices) // 3}
@@ -30,17 +33,9 @@ def facts(file: MapFile) -> dict[str, Any]:
 
 
 def _package_facts(package: ThiefPackage) -> dict[str, Any]:
-    found: dict[str, Any] = {
-        "version": package.version,
-        "licensee": package.licensee,
-        "names": len(package.names),
-        "imports": len(package.imports),
-        "exports": len(package.exports),
-        "static_meshes": len(package.of_class("StaticMesh")),
-        "textures": len(package.of_class("Texture")),
-    }
+    found = table_facts(package)
     if find_level(package) is None:
-        return found | {"export_classes": _counted(export.class_name for export in package.exports)}
+        return found | {"export_classes": by_frequency(export.class_name for export in package.exports)}
     level = read_level(package)
     blocks = resources.scan_blocks(level.span)
     return found | {
@@ -49,9 +44,5 @@ def _package_facts(package: ThiefPackage) -> dict[str, Any]:
         "bsp_triangles": sum(section.index_count // 3 for block in blocks for section in block.render.sections),
         "links": sum(map(is_link, package.exports)),
         "actors": len(level.actors),
-        "classes": _counted(export.class_name for export in level.actors),
+        "classes": by_frequency(export.class_name for export in level.actors),
     }
-
-
-def _counted(names: Iterable[str]) -> dict[str, int]:
-    return dict(Counter(names).most_common())

@@ -9,7 +9,8 @@ from levelport.core.errors import FormatError
 from levelport.formats.thief.resources import RenderData, is_drawn
 from levelport.games.thief.materials import Materials
 from levelport.games.unreal.space import FARTHEST
-from levelport.level import Collider, ColliderKind, Level, Mesh, Surface
+from levelport.level import Collider, ColliderKind, Level, Mesh
+from levelport.level.patches import split_surfaces
 
 
 def check_range(render: RenderData, label: str) -> None:
@@ -26,25 +27,17 @@ class Meshes:
 
     def add_mesh(self, name: str, render: RenderData, materials: Sequence[str]) -> int | None:
         """`materials` has a name for each section. None when nothing of it is drawn."""
-        surfaces: list[Surface] = []
-        vertices, triangles, vertex_count, triangle_count = [], [], 0, 0
-        for section, material in zip(render.sections, materials, strict=True):
-            corners = render.triangles(section)[:, ::-1]
-            if not len(corners) or not is_drawn(material):
-                continue
-            is_used = np.zeros(len(render.vertices), bool)  # surfaces share no vertex, and sections can
-            is_used[corners] = True
-            vertices.append(np.flatnonzero(is_used))
-            triangles.append((np.cumsum(is_used, dtype=np.int32) + (vertex_count - 1))[corners])
-            index = self._materials.index(material)
-            surfaces.append(Surface(index, None, vertex_count, len(vertices[-1]), triangle_count, len(corners)))
-            vertex_count, triangle_count = vertex_count + len(vertices[-1]), triangle_count + len(corners)
-        if not surfaces:
+        parts = [
+            (corners, self._materials.index(material))
+            for section, material in zip(render.sections, materials, strict=True)
+            if len(corners := render.triangles(section)[:, ::-1]) and is_drawn(material)
+        ]
+        if not parts:
             return None
-        order, space = np.concatenate(vertices), self._level.space
+        (order, triangles, surfaces), space = split_surfaces(len(render.vertices), parts), self._level.space
         positions, normals, uvs = (v.take(order, axis=0) for v in (render.positions(), render.normals(), render.uvs()))
         self._level.meshes.append(
-            Mesh(name, space.points(positions), space.directions(normals), uvs, np.concatenate(triangles), (*surfaces,))
+            Mesh(name, space.points(positions), space.directions(normals), uvs, triangles, surfaces)
         )
         return len(self._level.meshes) - 1
 

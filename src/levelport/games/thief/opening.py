@@ -31,7 +31,7 @@ class Opened:
 
     def __init__(self, file: MapFile, options: LoadOptions) -> None:
         self.file = file
-        self.name = file.name.rsplit(".", 1)[0]
+        self.name = file.stem
         self.game = GameFiles(options.game_dirs, file, find_games=options.find_games)
         self.gamesys = Gamesys(self._system_file, cache_folder() / "thief")
         self.problems: list[str] = []

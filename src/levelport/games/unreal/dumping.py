@@ -94,7 +94,7 @@ class _Rows:
         row: Row = self.export(export) | {"properties": []}
         try:
             stored = self._properties.of(Actor(self._package.object(export)), export.class_name)
-            row["properties"] = [*map(_property, stored)]
+            row["properties"] = [*map(property_row, stored)]
             if size := export.offset + export.size - self._package.native_offset(export):
                 row["native"] = {"bytes": size}
                 readers = (_NATIVE[name] for name in self._schema.ancestors(export.class_name) if name in _NATIVE)
@@ -105,7 +105,7 @@ class _Rows:
         return row
 
 
-def _property(item: Property) -> Row:
+def property_row(item: Property) -> Row:
     index = {"index": item.index} if item.index else {}
     return {"name": item.name, "type": item.type, **index, "value": item.value}
 

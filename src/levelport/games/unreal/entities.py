@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from levelport.core.ledger import Ledger
+from levelport.core.text import unique_name
 from levelport.formats.unreal import Kind, Object
 from levelport.formats.unreal.actors import Actor, ActorList
 from levelport.games.unreal.classes import Classes, Settings
@@ -73,15 +74,7 @@ def _placement(settings: Settings) -> Placement:
 def _ids(actors: ActorList) -> list[str]:
     """Pasted text and damaged maps repeat names, or have none."""
     taken: dict[str, int] = {}
-    ids = []
-    for actor in actors.actors:
-        name = stem = actor.object.name or actor.object.class_name or "Actor"
-        while name.lower() in taken:
-            taken[stem.lower()] += 1
-            name = f"{stem}#{taken[stem.lower()]}"
-        taken[name.lower()] = 1
-        ids.append(name)
-    return ids
+    return [unique_name(item.object.name or item.object.class_name or "Actor", taken) for item in actors.actors]
 
 
 def convert_links(placed: list[Placed], ledger: Ledger) -> list[Link]:

@@ -1,11 +1,10 @@
 """What `levelport info` says of an Unreal package or a T3D file."""
 
-from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
 from levelport.assets.inputs import MapFile
 from levelport.core.errors import FormatError
+from levelport.core.text import by_frequency
 from levelport.formats.unreal import Package, is_package
 from levelport.formats.unreal.actors import ActorList, read_actors
 from levelport.formats.unreal.level import find_level, read_level
@@ -21,6 +20,16 @@ def facts(file: MapFile) -> dict[str, Any]:
     found: dict[str, Any] = {
         "engine": "unreal",
         "kind": "map" if is_map else "package",
+        **table_facts(package),
+        "needs_packages": sorted({entry.name for entry in package.imports if not entry.outer}, key=str.lower),
+    }
+    if not is_map:
+        return found | {"export_classes": by_frequency(export.class_name for export in package.exports)}
+    return found | _world_facts(package) | _actor_facts(read_actors(package, schema))
+
+
+def table_facts(package: Package) -> dict[str, Any]:
+    return {
         "version": package.version,
         "licensee": package.licensee,
         "names": len(package.names),
@@ -28,11 +37,7 @@ def facts(file: MapFile) -> dict[str, Any]:
         "exports": len(package.exports),
         "static_meshes": len(package.of_class("StaticMesh")),
         "textures": len(package.of_class("Texture")),
-        "needs_packages": sorted({entry.name for entry in package.imports if not entry.outer}, key=str.lower),
     }
-    if not is_map:
-        return found | {"export_classes": _counted(export.class_name for export in package.exports)}
-    return found | _world_facts(package) | _actor_facts(read_actors(package, schema))
 
 
 def _world_facts(package: Package) -> dict[str, Any]:
@@ -48,9 +53,5 @@ def _actor_facts(actors: ActorList) -> dict[str, Any]:
         "actors": len(actors.actors),
         "brush_polygons": sum(len(actor.polys or ()) for actor in actors.actors),
         "unreadable_objects": len(actors.unreadable),
-        "classes": _counted(actor.object.class_name for actor in actors.actors),
+        "classes": by_frequency(actor.object.class_name for actor in actors.actors),
     }
-
-
-def _counted(names: Iterable[str]) -> dict[str, int]:
-    return dict(Counter(names).most_common())

@@ -12,6 +12,8 @@ from levelport.level.materials import SAME_UVS, UvTransform
 from levelport.level.space import Vector2
 
 WHITE: Colour = (1.0, 1.0, 1.0)
+UNKNOWN_SIZE = (256, 256)
+"""Taken for a texture that was not found, because it is the commonest."""
 
 _MASK_NAMES = re.compile(r"(?i)mask|detail|multi")
 

@@ -8,7 +8,7 @@ from levelport.core.ledger import Ledger
 from levelport.formats.unreal import Package, Reference, StructValue, Value
 from levelport.games.unreal.classes import Classes, Settings
 from levelport.games.unreal.colours import GAMMA, to_linear
-from levelport.games.unreal.looks import Look, multiplied
+from levelport.games.unreal.looks import UNKNOWN_SIZE, Look, multiplied
 from levelport.games.unreal.packages import Located, Packages
 from levelport.games.unreal.space import QUARTER_TURN, rotation
 from levelport.games.unreal.textures import Bitmap, Textures
@@ -19,7 +19,6 @@ DOUBLED = 2**GAMMA
 """Doubling a displayed colour, in linear terms."""
 
 _DEEPEST = 48
-_UNKNOWN_SIZE = (256, 256)
 _SOFTEST_MASK = 0.1  # under this threshold an alpha test only trims a surface that is blended
 
 Input = Callable[[str], Look | None]
@@ -166,7 +165,7 @@ def _constant(settings: Settings, inputs: Input) -> Look:
 
 
 def _modified(settings: Settings, look: Look, inputs: Input) -> Look:
-    width, height = look.size or _UNKNOWN_SIZE
+    width, height = look.size or UNKNOWN_SIZE
     u, v = settings.number("uoffset") / width, settings.number("voffset") / height
     if settings.is_a("texscaler"):
         across, down = (1 / (settings.number(name) or 1) for name in ("uscale", "vscale"))

@@ -7,7 +7,7 @@ from msgspec import structs
 from levelport.formats.unreal import Package, Reference
 from levelport.formats.unreal.polys import PolyFlag
 from levelport.games.unreal.classes import Classes
-from levelport.games.unreal.looks import Look, multiplied
+from levelport.games.unreal.looks import UNKNOWN_SIZE, Look, multiplied
 from levelport.games.unreal.material_graph import MaterialGraph, blended
 from levelport.games.unreal.packages import Packages
 from levelport.games.unreal.textures import Textures
@@ -19,7 +19,6 @@ _UE1_BLENDS = {PolyFlag.TRANSLUCENT: "translucent", PolyFlag.MODULATED: "modulat
 _UE1_PANS = (0x200, 0x400)
 _UE1_PAN_SPEED = 35  # texels per second
 _FLAGS_THAT_SHOW = int(PolyFlag.TWO_SIDED | PolyFlag.UNLIT | sum(_UE1_BLENDS) | sum(_UE1_PANS))
-_UNKNOWN_SIZE = (256, 256)  # the commonest
 _DEFAULT_SIZE = (128, 128)  # of a surface without a material
 _STAND_IN_GREY = 0.18
 _STAND_IN_OPACITY = 0.4
@@ -65,12 +64,12 @@ class Materials:
 
     def size(self, holder: Package | None, reference: Reference | None) -> tuple[int, int]:
         """Texels in one repeat, by which the texture axes of polygons are divided."""
-        return self.look(holder, reference)[1].size or _UNKNOWN_SIZE
+        return self.look(holder, reference)[1].size or UNKNOWN_SIZE
 
     def known_size(self, holder: Package | None, reference: Reference | None) -> tuple[int, int]:
         """`size` for a material that may lie on hidden polygons alone: it is not looked for on their account."""
         is_used = reference is None or self._packages.full_name(holder, reference).lower() in self._accounted
-        return self.size(holder, reference) if is_used else _UNKNOWN_SIZE
+        return self.size(holder, reference) if is_used else UNKNOWN_SIZE
 
     def add(self, material: Material) -> int:
         if material not in self._indices:
@@ -97,8 +96,9 @@ class Materials:
             opacity_texture=self.textures.index(look.opacity_bitmap) if has_alpha else None,
         )
         if look.glow:
-            glow = look.glow.but(bitmap=None, colour=look.glow.average or look.glow.colour)
-            glow = glow if look.glow.is_reflection else look.glow
+            glow = look.glow
+            if glow.is_reflection:
+                glow = glow.but(bitmap=None, colour=glow.average or glow.colour)
             textures = {
                 "glow_texture": self.textures.index(glow.bitmap),
                 "glow_mask": self.textures.index(look.glow_mask),
@@ -111,7 +111,7 @@ class Materials:
         if self._engine == 1:
             mode = next((mode for flag, mode in _UE1_BLENDS.items() if flags & flag), "")
             look = blended(look, mode) if look.blend is not Blend.MULTIPLY else look
-            sides = zip(_UE1_PANS, look.size or _UNKNOWN_SIZE, strict=True)
+            sides = zip(_UE1_PANS, look.size or UNKNOWN_SIZE, strict=True)
             along_u, along_v = (_UE1_PAN_SPEED / side if flags & pan else 0.0 for pan, side in sides)
             look = look.moved(speed=(along_u, along_v))
         two_sided, unlit = bool(flags & PolyFlag.TWO_SIDED), bool(flags & PolyFlag.UNLIT)

@@ -13,7 +13,8 @@ from levelport.games.unreal import polygons
 from levelport.games.unreal.building import Building
 from levelport.games.unreal.packages import Located
 from levelport.games.unreal.space import FARTHEST
-from levelport.level import Collider, ColliderKind, Mesh, Surface
+from levelport.level import Collider, ColliderKind, Mesh
+from levelport.level.patches import split_surfaces
 
 
 class Model(NamedTuple):
@@ -55,26 +56,17 @@ class Models:
         sections = tuple(number for number, section in enumerate(record.sections) if len(section.triangles))
         if not sections:
             return Model(found, record, None, (), np.zeros(0, np.int64))
-        surfaces: list[Surface] = []
-        vertices, triangles, vertex_count, triangle_count = [], [], 0, 0
-        for section in (record.sections[number] for number in sections):
-            is_used = np.zeros(len(record.positions), bool)
-            is_used[section.triangles] = True
-            vertices.append(np.flatnonzero(is_used))
-            triangles.append((np.cumsum(is_used, dtype=np.int32) + (vertex_count - 1))[section.triangles])
-            material = self._building.materials.index(found.package, section.material)
-            surfaces.append(
-                Surface(material, None, vertex_count, len(vertices[-1]), triangle_count, len(triangles[-1]))
-            )
-            vertex_count, triangle_count = vertex_count + len(vertices[-1]), triangle_count + len(triangles[-1])
-        order, space = np.concatenate(vertices), self._building.level.space
+        materials, space = self._building.materials, self._building.level.space
+        drawn = [record.sections[number] for number in sections]
+        parts = [(section.triangles, materials.index(found.package, section.material)) for section in drawn]
+        order, triangles, surfaces = split_surfaces(len(record.positions), parts)
         mesh = Mesh(
             found.name,
             space.points(record.positions[order]),
             space.directions(normalised(record.normals[order], (0, 0, 1))),
             polygons.finite(record.uvs[0][order]) if record.uvs else np.zeros((len(order), 2), np.float32),
-            np.concatenate(triangles),  # clockwise in Unreal's axes, so counter-clockwise in the level's
-            tuple(surfaces),
+            triangles,  # clockwise in Unreal's axes, so counter-clockwise in the level's
+            surfaces,
         )
         return Model(found, record, self._building.add_mesh(mesh), sections, order)
 

@@ -50,7 +50,7 @@ def open_package(label: str, data: Bytes, game_dirs: Sequence[Path] = ()) -> tup
 
 
 def open_map(file: MapFile, game_dirs: Sequence[Path] = ()) -> OpenedMap:
-    name = file.name.rsplit(".", 1)[0]
+    name = file.stem
     if not is_package(file.data):
         from levelport.formats.unreal.t3d import guess_engine, read_t3d
 

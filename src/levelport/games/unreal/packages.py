@@ -12,7 +12,7 @@ from levelport.assets.search_path import FileSource, Folder
 from levelport.core.errors import LevelportError
 from levelport.core.files import Bytes
 from levelport.core.ledger import Ledger, Origin
-from levelport.core.text import counted, fold_path
+from levelport.core.text import counted, fold_path, listed
 from levelport.formats.archive import open_archive
 from levelport.formats.unreal import Export, Object, Package, Reference
 from levelport.formats.unreal.schema import Schema
@@ -45,7 +45,7 @@ class Packages:
         self._file = file
         self._schema = schema
         self._game_dirs = game_dirs
-        own_name = file.name.rsplit(".", 1)[0]
+        own_name = file.stem
         self._names: dict[Package | None, str] = {own: own_name}
         self._opened: dict[str, list[Package]] = {own_name.lower(): [own]} if own else {}
         self._unopened: dict[str, Iterator[tuple[FileSource, str]]] = {}
@@ -82,13 +82,13 @@ class Packages:
             kinds = Counter(reference.class_name for reference in references)
             supplies = ", ".join(f"{count} of class {kind}" for kind, count in kinds.most_common())
             paths = sorted(reference.path for reference in references)
-            listed = ", ".join(paths[:_EXAMPLES]) + (" and more" if len(paths) > _EXAMPLES else "")
+            examples = listed(paths, _EXAMPLES)
             if not key and None in self._names:
-                message = f"T3D text only names the map's own assets ({supplies}): {listed}. Convert the map itself."
+                message = f"T3D text only names the map's own assets ({supplies}): {examples}. Convert the map itself."
                 ledger.note("missing-own-assets", message, name)
                 continue
             state = "was found, but lacks" if self._opened.get(key) else "was not found. It would have supplied"
-            message = f"The package {name} {state} {counted(len(paths), 'object')} ({supplies}): {listed}."
+            message = f"The package {name} {state} {counted(len(paths), 'object')} ({supplies}): {examples}."
             ledger.note("missing-package", message, name)
 
     def _locate(self, holder: Package | None, reference: Reference) -> Located | None:

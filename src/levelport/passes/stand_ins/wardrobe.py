@@ -16,7 +16,6 @@ class Wardrobe:
         """Of the sizes in the tables. Things are built to fit the player, at whichever scale a level is converted."""
         self._textures = level.textures
         self._numbers: dict[str, int] = {}
-        self._pictures: dict[str, Picture] = {}
 
     def texture(self, generic: Generic) -> int:
         return self._number(generic, "")
@@ -34,9 +33,7 @@ class Wardrobe:
         return pictures_folder()
 
     def _picture(self, generic: Generic) -> Picture:
-        if generic.picture not in self._pictures:
-            self._pictures[generic.picture] = picture(generic.picture, self._folder)
-        return self._pictures[generic.picture]
+        return picture(generic.picture, self._folder)
 
     def _number(self, generic: Generic, suffix: str) -> int:
         name = f"stand-in/{generic.picture}{suffix}"

@@ -5,7 +5,7 @@ from msgspec import Struct
 from levelport.core.binary import Span
 from levelport.core.errors import FormatError
 from levelport.formats.thief.package.container import ThiefPackage
-from levelport.formats.unreal.level import Url, find_level
+from levelport.formats.unreal.level import Url, find_level, read_actor_list
 from levelport.formats.unreal.native import NativeReader
 from levelport.formats.unreal.tables import Export
 from levelport.formats.unreal.values import Reference
@@ -44,21 +44,14 @@ def _read(reader: NativeReader) -> LevelRecord:
     package, export = reader.package, reader.export
     assert isinstance(package, ThiefPackage)
     start = reader.offset = _list_start(reader.span)
-    count, capacity = reader.unpack("<ii")
-    if capacity < count:
-        raise reader.error(f"the actor list has {count} entries and room for {capacity}")
-    slots = tuple(reader.indices(count).tolist())
-    end = reader.offset
-    protocol, host, map_name, portal = (reader.string() for _ in range(4))
-    options = tuple(reader.string() for _ in range(reader.count()))
-    port, valid = reader.unpack("<ii")
+    actors, slots, slots_end, url = read_actor_list(reader)
     return LevelRecord(
         export=export,
-        actors=tuple(package.exports[number - 1] for number in slots if 0 < number <= len(package.exports)),
+        actors=actors,
         slots=slots,
         slots_offset=export.offset + start,
-        slots_end=export.offset + end,
-        url=Url(protocol, host, map_name, portal, options, port, bool(valid)),
+        slots_end=slots_end,
+        url=url,
         model=reader.reference(),
         static_data_offset=package.ion.static_data_offset if package.ion else None,
         span=reader.span,

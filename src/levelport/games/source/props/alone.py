@@ -27,7 +27,7 @@ def model_level(file: MapFile, path: str, assets: SourceAssets, options: LoadOpt
     ledger, version = Ledger(), int.from_bytes(file.data[4:8], "little")
     materials = Materials(Texinfos(Bsp(file.label, _EMPTY_MAP)), assets, ledger)
     level = Level(
-        name=file.name.rsplit(".", 1)[0],
+        name=file.stem,
         provenance=provenance_of(file, "source", version)(),
         space=Space(AXES, options.metres_per_unit(SCALES)),
         materials=materials.materials,

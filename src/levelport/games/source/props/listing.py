@@ -13,7 +13,7 @@ from levelport.core.ledger import Ledger, Sieve
 from levelport.core.text import fold_path
 from levelport.formats.source.bsp import Bsp
 from levelport.formats.source.static_props import HULLS, NOT_SOLID, read_static_props
-from levelport.games.source.brush_entities import Tint, _tint
+from levelport.games.source.brush_entities import NO_TINT, Tint, is_hidden, tint_of
 from levelport.games.source.entities import Keys, class_of, has_flag, is_spawn, number, vector
 from levelport.games.source.space import FARTHEST, rotations
 from levelport.level import IDENTITY, Entity, Space, Transform
@@ -26,10 +26,7 @@ _NOT_DRAWN = re.compile(
 _PHYSICS = re.compile(r"prop_(physics|sphere|car|vehicle|door|weighted_cube)|physics_prop|simple_physics_prop|\w+_door")
 _DYNAMIC = re.compile(r"prop_dynamic|dynamic_prop")
 _DEBRIS, _STARTS_WITHOUT_COLLISION = 4, 256
-_DO_NOT_RENDER = 10
-_NO_DRAW_EFFECT = 32
 _SCALES = (1e-3, 1e4)
-_NO_TINT = Tint()
 
 
 class Prop(NamedTuple):
@@ -112,32 +109,31 @@ def _is_drawn(class_name: str) -> bool:
 def _static_tint(red: int, green: int, blue: int, opacity: int) -> Tint:
     """An opacity of 0 is what compilers write when they do not use the field."""
     if min(red, green, blue, opacity or 255) == 255:
-        return _NO_TINT
+        return NO_TINT
     first, second, third = srgb_to_linear(np.array([red, green, blue]) / 255).tolist()
     return Tint((first, second, third), (opacity or 255) / 255)
 
 
 def _entity_prop(keys: Keys, entity: Entity, lit_from: Keys | None) -> Prop:
-    name, tint, scale = class_of(keys), _tint(keys), number(keys, "modelscale", 1)
+    name, tint, scale = class_of(keys), tint_of(keys), number(keys, "modelscale", 1)
     transform, place = IDENTITY, entity.transform
     if scale != 1 and _SCALES[0] <= scale <= _SCALES[1]:
         transform = Transform.of(np.eye(3) * scale, np.zeros(3))
         place = place @ transform
     enabled, is_dynamic = not number(keys, "startdisabled"), bool(_DYNAMIC.match(name))
-    is_hidden = number(keys, "rendermode") == _DO_NOT_RENDER or int(number(keys, "effects")) & _NO_DRAW_EFFECT
     return Prop(
         fold_path(keys["model"].strip()),
         transform,
         place,
         _solid(name, keys),
         int(number(keys, "skin")),
-        tint if tint.opacity else _NO_TINT,
+        tint if tint.opacity else NO_TINT,
         None if lit_from is None else np.clip(vector(lit_from, "origin"), -FARTHEST, FARTHEST),
         entity=entity.id,
         body=int(number(keys, "setbodygroup") or number(keys, "body")),
         handle=int(number(keys, "hardware")) if name.startswith("prop_door") and "hardware" in keys else None,
         sequence=keys.get("defaultanim", ""),
-        visible=enabled and tint.opacity > 0 and not is_hidden,
+        visible=enabled and tint.opacity > 0 and not is_hidden(keys),
         # Disabling a prop_dynamic only hides it, and authors use that for unseen barriers.
         collides=not has_flag(keys, _STARTS_WITHOUT_COLLISION) if is_dynamic else enabled,
     )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from levelport.core import limits
-from levelport.core.arrays import Flags, Floats, Ints, dot, ranges, spread, starts_of, within
+from levelport.core.arrays import Flags, Floats, Ints, distinct, dot, ranges, starts_of, within
 from levelport.formats.source.bsp import Bsp
 from levelport.formats.source.lumps import Contents, Lump, SurfaceFlag
 
@@ -98,6 +98,5 @@ class Shadows:
         limits.check(self._bsp.file, "the work of tracing light", int(counts.sum()), _MOST_STEPS)
         brushes = listed[ranges(firsts, counts)]
         is_opaque = np.append(self._is_opaque, False).take(brushes, mode="clip")
-        pairs = np.sort((rays[spread(counts)[0]] * total + brushes)[is_opaque])
-        pairs = pairs[np.diff(pairs, prepend=-1) != 0]
+        pairs = distinct((rays.repeat(counts) * total + brushes)[is_opaque])
         return pairs // max(total, 1), pairs % max(total, 1)

@@ -15,7 +15,6 @@ from levelport.games.thief.dumping.resources import BundleRows
 from levelport.games.thief.opening import Opened
 from levelport.games.thief.properties import PlainProperties, type_name
 from levelport.games.unreal import dumping as unreal
-from levelport.level import Property
 
 _STOCK_TABLES = ("names", "imports", "exports", "classes")
 _TAIL_SHOWN = 64
@@ -133,7 +132,7 @@ class _Rows:
         assert reference is not None
         lineage = self._gamesys.lineage(reference)
         own = self._plain.of_tags(stored.tags.properties, lineage.base) + self._plain.of_blocks(stored.gamesys.blocks)
-        row["properties"] = [*map(_property, own), *self._inherited(lineage, stored.gamesys)]
+        row["properties"] = [*map(unreal.property_row, own), *self._inherited(lineage, stored.gamesys)]
         row |= {"archetype": lineage.display_name} if lineage.display_name else {}
         row["native"] = {"bytes": len(stored.tail), "start": stored.tail[:_TAIL_SHOWN].hex(" ")} if stored.tail else {}
         row["native"] |= {"links": [link.name for link in stored.links]} if stored.links else {}
@@ -149,7 +148,7 @@ class _Rows:
     def _add_class(self, row: Row, package: ThiefPackage, export: Export) -> None:
         record, parent = records.read_class(package, export), package.reference(export.super_number)
         own = self._plain.of_tags(record.tags.properties, export.name) + self._plain.of_blocks(record.gamesys.blocks)
-        row["properties"] = [*map(_property, own)]
+        row["properties"] = [*map(unreal.property_row, own)]
         row |= {"display_name": record.display_name} if record.display_name else {}
         if parent:
             row["parent"] = parent.name
@@ -168,7 +167,7 @@ class _Rows:
             seen |= blocks
         overridden = {block.number for block in own.blocks}
         return [
-            _property(item) | {"from": origins[id(block)]}
+            unreal.property_row(item) | {"from": origins[id(block)]}
             for block in lineage.values.blocks
             if block.number not in overridden
             for item in self._plain.of_blocks([block])
@@ -178,8 +177,3 @@ class _Rows:
 def _script(package: ThiefPackage, record: records.ClassRecord) -> str:
     buffer = package.resolve(record.script)
     return records.read_text(package, buffer) if buffer else ""
-
-
-def _property(item: Property) -> Row:
-    index = {"index": item.index} if item.index else {}
-    return {"name": item.name, "type": item.type, **index, "value": item.value}
